@@ -1,0 +1,30 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0"
+         xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
+         xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>io.lahar</groupId>
+    <artifactId>lahar</artifactId>
+    <version>0.1.0-SNAPSHOT</version>
+  </parent>
+
+  <artifactId>lahar-queue-client</artifactId>
+  <description>The public API and its implementation.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>io.lahar</groupId>
+      <artifactId>lahar-queue-storage</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.lahar</groupId>
+      <artifactId>lahar-coordinator</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>com.fasterxml.jackson.core</groupId>
+      <artifactId>jackson-databind</artifactId>
+    </dependency>
+  </dependencies>
+</project>

@@ -1,0 +1,8 @@
+package io.lahar.tx;
+
+/** Stored or received bytes are damaged, or have a format version that this code does not know. */
+public final class FormatException extends RefusedException {
+  public FormatException(String message) {
+    super(message);
+  }
+}

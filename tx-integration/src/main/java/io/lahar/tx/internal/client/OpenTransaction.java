@@ -1,0 +1,215 @@
+package io.lahar.tx.internal.client;
+
+import static com.google.common.base.Preconditions.checkState;
+
+import io.lahar.tx.ConflictException;
+import io.lahar.tx.LimitExceededException;
+import io.lahar.tx.TransactionExpiredException;
+import io.lahar.tx.TransactionalTable;
+import io.lahar.tx.internal.IdSet;
+import io.lahar.tx.internal.InvalidList;
+import io.lahar.tx.internal.ReadView;
+import io.lahar.tx.internal.Snapshot;
+import io.lahar.tx.internal.protocol.Reply;
+import io.lahar.tx.internal.protocol.Request;
+import it.unimi.dsi.fastutil.longs.LongOpenHashSet;
+import it.unimi.dsi.fastutil.longs.LongSet;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.apache.hadoop.hbase.TableName;
+import org.apache.hadoop.hbase.client.Query;
+import org.apache.tephra.TransactionAware;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** One transaction, from its begin to its end. For one thread at a time. */
+public final class OpenTransaction implements AutoCloseable {
+  private static final Logger LOG = LoggerFactory.getLogger(OpenTransaction.class);
+
+  private enum Stage {
+    OPEN("is open"),
+    COMMITTED("has committed"),
+    ROLLED_BACK("was rolled back"),
+    UNKNOWN("ended with an unknown outcome");
+
+    final String phrase;
+
+    Stage(String phrase) {
+      this.phrase = phrase;
+    }
+  }
+
+  private final Cluster cluster;
+  private final HostClient host;
+  private final LeaseKeeper leases;
+  private final Reply.Begun begun;
+  private final InvalidList invalid;
+  private final CellWriter writer;
+  private final Participants participants = new Participants();
+  private final ChangedRows changedRows = new ChangedRows();
+  private final Map<TableName, BufferedTable> tables = new HashMap<>();
+  private final List<Runnable> beforeCommit = new ArrayList<>();
+  private final LongSet topics = new LongOpenHashSet();
+  private byte @Nullable [] readView;
+  private boolean changesCatalog;
+  private Stage stage = Stage.OPEN;
+  private @Nullable RuntimeException failure;
+
+  OpenTransaction(Cluster cluster, HostClient host, LeaseKeeper leases, Reply.Begun begun) {
+    this.cluster = cluster;
+    this.host = host;
+    this.leases = leases;
+    this.begun = begun;
+    invalid = host.invalid();
+    writer = new CellWriter(cluster, begun.id());
+  }
+
+  public long id() {
+    return begun.id();
+  }
+
+  public Snapshot snapshot() {
+    return begun.snapshot();
+  }
+
+  public InvalidList invalid() {
+    return invalid;
+  }
+
+  public long catalogVersion() {
+    return begun.catalogVersion();
+  }
+
+  public Cluster cluster() {
+    return cluster;
+  }
+
+  /** Tells the region whose read this is. */
+  public void attachReadView(Query read) {
+    if (readView == null) {
+      readView = ReadView.of(id(), snapshot(), invalid).encode();
+    }
+    read.setAttribute(ReadView.ATTRIBUTE, readView);
+  }
+
+  /** The caller must know that the table is enabled for transactions. */
+  public TransactionalTable table(TableName name) {
+    checkOpen();
+    return tables.computeIfAbsent(name, unused -> new BufferedTable(this, name));
+  }
+
+  public void join(TransactionAware participant) {
+    checkOpen();
+    participants.join(participant, TephraClient.toTephra(begun, invalid));
+  }
+
+  /** Runs at commit, before the last writes are sent, so that a buffer can add to them. */
+  public void beforeCommit(Runnable action) {
+    beforeCommit.add(action);
+  }
+
+  /** Adds cells to those that the next {@link #send} or the commit writes. */
+  public void stage(TableName table, List<CellWrite> cells) {
+    writer.stage(table, cells);
+  }
+
+  public void send() {
+    failOnError(writer::send);
+  }
+
+  /** Makes the commit show as activity on a topic. */
+  public void announce(long topic) {
+    topics.add(topic);
+  }
+
+  /** Makes the commit change the catalog version, which outdates every client's cache. */
+  public void changeCatalog() {
+    changesCatalog = true;
+  }
+
+  void conflictOn(TableName table, byte[] row) {
+    failOnError(() -> changedRows.add(table, row));
+  }
+
+  /** Throws unless the transaction can still commit, as far as this client knows. */
+  public void checkOpen() {
+    checkState(stage == Stage.OPEN, "Transaction %s is finished: it %s.", id(), stage.phrase);
+    cluster.checkOpen();
+    if (failure != null) {
+      throw failure;
+    }
+  }
+
+  public void commit() {
+    try {
+      checkOpen();
+      beforeCommit.forEach(Runnable::run);
+      tables.values().forEach(BufferedTable::stagePending);
+      participants.changes().forEach(changedRows::addForeign);
+      send();
+      participants.persist();
+      Request.Commit request =
+          new Request.Commit(
+              id(), changedRows.hashes(), IdSet.of(topics.longStream()), changesCatalog);
+      commitAtHost(request);
+    } finally {
+      close();
+    }
+    participants.afterCommit();
+  }
+
+  // While the outcome is unknown, nothing may be undone: the transaction may have committed.
+  private void commitAtHost(Request.Commit request) {
+    stage = Stage.UNKNOWN;
+    try {
+      host.commit(request, cluster.settings().timeout());
+      stage = Stage.COMMITTED;
+    } catch (ConflictException | LimitExceededException | TransactionExpiredException e) {
+      stage = Stage.OPEN;
+      throw e;
+    }
+  }
+
+  boolean mayHaveCommitted() {
+    return stage == Stage.COMMITTED || stage == Stage.UNKNOWN;
+  }
+
+  /** Rolls back, unless the transaction has ended. It does not fail. */
+  @Override
+  public void close() {
+    try {
+      tables.values().forEach(BufferedTable::closeScanners);
+      if (stage == Stage.OPEN) {
+        stage = Stage.ROLLED_BACK;
+        rollBack();
+      }
+    } finally {
+      leases.release(id());
+    }
+  }
+
+  // An abort makes the id visible, so it is only for a transaction that surely left no cell.
+  private void rollBack() {
+    boolean participantsClean = participants.undo();
+    try {
+      boolean clean = participantsClean && writer.undo();
+      Request end = clean ? new Request.Abort(id()) : new Request.Invalidate(id());
+      host.sendOnce(List.of(end));
+    } catch (RuntimeException e) {
+      LOG.debug("Could not end transaction {}; it will expire", id(), e);
+    }
+  }
+
+  // Work that failed halfway must not commit, even if the caller swallows the error.
+  private void failOnError(Runnable step) {
+    try {
+      step.run();
+    } catch (RuntimeException e) {
+      failure = e;
+      throw e;
+    }
+  }
+}

@@ -1,0 +1,72 @@
+package io.lahar.tx.internal.client;
+
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import io.lahar.tx.ConflictException;
+import io.lahar.tx.internal.Backoff;
+import java.time.Duration;
+import org.apache.tephra.TransactionSystemClient;
+import org.jspecify.annotations.Nullable;
+
+/** Begins and runs transactions over one connection. Thread-safe. */
+public final class TransactionClient implements AutoCloseable {
+  /** Work that may run more than once, each time in a new transaction. */
+  public interface Work<R extends @Nullable Object, X extends Exception> {
+    R run(OpenTransaction tx) throws X;
+  }
+
+  private final Cluster cluster;
+  private final HostClient host;
+  private final LeaseKeeper leases;
+
+  public TransactionClient(Cluster cluster) {
+    this.cluster = cluster;
+    host = new HostClient(cluster);
+    leases = new LeaseKeeper(host, cluster.settings().lease());
+  }
+
+  public Cluster cluster() {
+    return cluster;
+  }
+
+  public HostClient host() {
+    return host;
+  }
+
+  public TransactionSystemClient asTephraClient() {
+    return new TephraClient(cluster, host, leases);
+  }
+
+  public OpenTransaction begin() {
+    return begin(cluster.settings().maxTransactionTime());
+  }
+
+  public OpenTransaction begin(Duration limit) {
+    return new OpenTransaction(cluster, host, leases, leases.begin(limit));
+  }
+
+  /** Runs the work and commits it. After a conflict it tries again, until the timeout. */
+  @CanIgnoreReturnValue
+  public <R extends @Nullable Object, X extends Exception> R run(Work<R, X> work) throws X {
+    Backoff backoff = null;
+    while (true) {
+      OpenTransaction tx = begin();
+      try (tx) {
+        R result = work.run(tx);
+        tx.commit();
+        return result;
+      } catch (ConflictException e) {
+        // The time counts from the first conflict, so that slow work gets a second attempt too.
+        backoff = backoff == null ? new Backoff(cluster.settings().timeout()) : backoff;
+        if (tx.mayHaveCommitted() || Thread.currentThread().isInterrupted() || !backoff.pause()) {
+          throw e;
+        }
+      }
+    }
+  }
+
+  @Override
+  public void close() {
+    leases.close();
+    cluster.close();
+  }
+}
