@@ -106,17 +106,16 @@ public final class Decoder {
     in.position(in.position() + length);
   }
 
-  public int position() {
-    return in.position();
-  }
-
   public boolean hasMore() {
     return in.hasRemaining();
   }
 
-  /** A view of bytes that were already read or skipped. */
-  public ByteBuffer slice(int from, int to) {
-    return in.slice(from, to - from);
+  /** Reads what {@link #bytes} does, without a copy. */
+  public ByteBuffer view() {
+    int length = count();
+    ByteBuffer view = in.slice(in.position(), length);
+    skip(length);
+    return view;
   }
 
   public FormatException damaged(String reason) {

@@ -12,6 +12,7 @@ import io.lahar.tx.TransactionExpiredException;
 import io.lahar.tx.internal.Backoff;
 import io.lahar.tx.internal.Batcher;
 import io.lahar.tx.internal.Guard;
+import io.lahar.tx.internal.IdSet;
 import io.lahar.tx.internal.InvalidList;
 import io.lahar.tx.internal.protocol.Answer;
 import io.lahar.tx.internal.protocol.Call;
@@ -21,6 +22,7 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.LongStream;
 import org.apache.hadoop.hbase.TableName;
 import org.apache.hadoop.hbase.client.Append;
 import org.apache.hadoop.hbase.client.Result;
@@ -99,6 +101,11 @@ public final class HostClient {
 
   public Outcome outcome(long id) {
     return send(new Request.GetOutcome(id), Reply.Status.class).outcome();
+  }
+
+  public Activity activity(LongStream topics) {
+    IdSet asked = IdSet.of(topics);
+    return new Activity(asked, send(new Request.GetActivity(asked), Reply.Activity.class));
   }
 
   /** Makes one attempt. */

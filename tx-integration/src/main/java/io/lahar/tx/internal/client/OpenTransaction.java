@@ -4,6 +4,7 @@ import static com.google.common.base.Preconditions.checkState;
 
 import io.lahar.tx.ConflictException;
 import io.lahar.tx.LimitExceededException;
+import io.lahar.tx.Outcome;
 import io.lahar.tx.TransactionExpiredException;
 import io.lahar.tx.TransactionalTable;
 import io.lahar.tx.internal.IdSet;
@@ -141,6 +142,11 @@ public final class OpenTransaction implements AutoCloseable {
     if (failure != null) {
       throw failure;
     }
+  }
+
+  /** Asks the host whether it has ended this transaction. */
+  public boolean hasExpired() {
+    return host.outcome(id()) != Outcome.OPEN;
   }
 
   public void commit() {

@@ -1,0 +1,120 @@
+package io.lahar.coprocessor;
+
+import io.lahar.tx.internal.IdSet;
+import io.lahar.tx.internal.InvalidList;
+import io.lahar.tx.internal.Namespace;
+import io.lahar.tx.internal.Snapshot;
+import io.lahar.tx.internal.client.ClientSettings;
+import io.lahar.tx.internal.client.Cluster;
+import io.lahar.tx.internal.client.HostClient;
+import io.lahar.tx.internal.client.TransactionClient;
+import io.lahar.tx.internal.protocol.Reply;
+import io.lahar.tx.internal.protocol.Request;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicLong;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.hbase.HBaseConfiguration;
+import org.apache.hadoop.hbase.HConstants;
+import org.apache.hadoop.hbase.ServerName;
+import org.apache.hadoop.hbase.coprocessor.RegionCoprocessorEnvironment;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A client of Lahar for the coprocessors, shared by one installation's regions on one server.
+ *
+ * <p>It connects on first use and gives up quickly, so that a flush never waits long for a region
+ * that is away.
+ */
+final class ClusterLink {
+  private static final Duration TIMEOUT = Duration.ofSeconds(3);
+  private static final Duration LEASE = Duration.ofSeconds(30);
+  private static final Duration MAX_TRANSACTION_TIME = Duration.ofMinutes(1);
+
+  private record Key(ServerName server, Namespace namespace) {}
+
+  /** Which transactions have ended, and which of those did not commit. */
+  record HostView(Snapshot snapshot, long seenByAll, InvalidList invalid) {}
+
+  private static final Map<Key, ClusterLink> LINKS = new HashMap<>();
+
+  private final Key key;
+  private final Configuration configuration = new Configuration(false);
+  private final AtomicLong endedThrough = new AtomicLong();
+  private @Nullable TransactionClient client;
+  private boolean closed;
+  private int users;
+
+  private ClusterLink(Key key, Configuration regionSettings) {
+    this.key = key;
+    HBaseConfiguration.merge(configuration, regionSettings);
+  }
+
+  static ClusterLink acquire(RegionCoprocessorEnvironment region) {
+    Configuration settings = region.getConfiguration();
+    Namespace namespace = new Namespace(settings.get(Namespace.PROPERTY, Namespace.DEFAULT.name()));
+    synchronized (LINKS) {
+      ClusterLink link =
+          LINKS.computeIfAbsent(
+              new Key(region.getServerName(), namespace), key -> new ClusterLink(key, settings));
+      link.users++;
+      return link;
+    }
+  }
+
+  void release() {
+    synchronized (LINKS) {
+      if (--users > 0) {
+        return;
+      }
+      LINKS.remove(key);
+    }
+    close();
+  }
+
+  synchronized TransactionClient client() throws IOException {
+    if (closed) {
+      throw new IOException("The region is closing.");
+    }
+    if (client == null) {
+      // A handler may wait for the host, so the host must not need a handler of the same pool.
+      ClientSettings settings =
+          new ClientSettings(
+              key.namespace(), TIMEOUT, LEASE, MAX_TRANSACTION_TIME, HConstants.ADMIN_QOS);
+      client = new TransactionClient(Cluster.connect(configuration, settings));
+    }
+    return client;
+  }
+
+  /** Asks the host. */
+  HostView currentView() throws IOException {
+    HostClient host = client().host();
+    Reply.State state = host.send(new Request.GetState(), Reply.State.class);
+    endedThrough.accumulateAndGet(state.snapshot().endedThrough(), Math::max);
+    return new HostView(state.snapshot(), state.seenByAll(), host.invalid());
+  }
+
+  /** The invalid ids of the given version or a later one. It asks the host only if it must. */
+  IdSet invalidIds(long version) throws IOException {
+    InvalidList known = client().host().invalid();
+    InvalidList invalid = known.version() >= version ? known : currentView().invalid();
+    if (invalid.version() < version) {
+      throw new IOException("The transaction host that answered is out of date.");
+    }
+    return invalid.ids();
+  }
+
+  /** Whether the host has told this server that the transaction has ended. */
+  boolean knowsEnded(long id) {
+    return id <= endedThrough.get();
+  }
+
+  private synchronized void close() {
+    closed = true;
+    if (client != null) {
+      client.close();
+    }
+  }
+}

@@ -1,0 +1,80 @@
+package io.lahar.coprocessor;
+
+import com.google.common.base.Ticker;
+import io.lahar.tx.internal.Guard;
+import io.lahar.tx.internal.host.TransactionHost;
+import io.lahar.tx.internal.protocol.Answer;
+import io.lahar.tx.internal.protocol.Call;
+import java.io.IOException;
+import java.util.List;
+import org.apache.hadoop.hbase.Cell;
+import org.apache.hadoop.hbase.CellUtil;
+import org.apache.hadoop.hbase.CoprocessorEnvironment;
+import org.apache.hadoop.hbase.DoNotRetryIOException;
+import org.apache.hadoop.hbase.HConstants;
+import org.apache.hadoop.hbase.KeyValue;
+import org.apache.hadoop.hbase.client.Append;
+import org.apache.hadoop.hbase.client.Put;
+import org.apache.hadoop.hbase.client.Result;
+import org.apache.hadoop.hbase.coprocessor.ObserverContext;
+import org.apache.hadoop.hbase.coprocessor.RegionCoprocessorEnvironment;
+import org.apache.hadoop.hbase.regionserver.Region;
+import org.jspecify.annotations.Nullable;
+
+/** Runs the transaction host and the housekeeper, in the one region of the transactions table. */
+public final class HostCoprocessor extends LaharObserver {
+  private volatile @Nullable TransactionHost host;
+  private volatile @Nullable Housekeeper housekeeper;
+
+  @Override
+  @SuppressWarnings("rawtypes") // HBase's signature.
+  public void start(CoprocessorEnvironment environment) {
+    super.start(environment);
+    Region region = ((RegionCoprocessorEnvironment) environment).getRegion();
+    if (region.getRegionInfo().getStartKey().length + region.getRegionInfo().getEndKey().length
+        == 0) {
+      host = new TransactionHost(new RegionStorage(region), Ticker.systemTicker());
+    }
+  }
+
+  @Override
+  public void postOpen(ObserverContext<RegionCoprocessorEnvironment> context) {
+    super.postOpen(context);
+    housekeeper = new Housekeeper(() -> link().client());
+  }
+
+  @Override
+  @SuppressWarnings("rawtypes") // HBase's signature.
+  public void stop(CoprocessorEnvironment environment) {
+    Housekeeper running = housekeeper;
+    if (running != null) {
+      running.close();
+    }
+    super.stop(environment);
+  }
+
+  /** Answers the call in an Append, and keeps HBase from storing it. */
+  @Override
+  public Result preAppend(ObserverContext<RegionCoprocessorEnvironment> context, Append append)
+      throws IOException {
+    TransactionHost current = host;
+    List<Cell> cells = append.getFamilyCellMap().get(Guard.FAMILY);
+    if (current == null) {
+      throw new DoNotRetryIOException(
+          "The transactions table was split. Merge it into one region.");
+    } else if (cells == null || cells.size() != 1) {
+      throw new DoNotRetryIOException("This Append is not a call to Lahar's transaction host.");
+    }
+    Answer answer = checked(() -> current.answer(Call.decode(CellUtil.cloneValue(cells.get(0)))));
+    context.bypass();
+    byte[] qualifier = HConstants.EMPTY_BYTE_ARRAY;
+    return Result.create(
+        List.of(new KeyValue(append.getRow(), Guard.FAMILY, qualifier, 0L, answer.encode())));
+  }
+
+  /** The host's own writes belong to no transaction. */
+  @Override
+  boolean isLate(Put put) {
+    return false;
+  }
+}

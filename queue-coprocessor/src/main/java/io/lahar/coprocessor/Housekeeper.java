@@ -1,0 +1,120 @@
+package io.lahar.coprocessor;
+
+import com.google.common.util.concurrent.ThreadFactoryBuilder;
+import io.lahar.storage.catalog.Catalog;
+import io.lahar.storage.catalog.Layout;
+import io.lahar.storage.catalog.QueueState;
+import io.lahar.storage.catalog.Topics;
+import io.lahar.tx.ConflictException;
+import io.lahar.tx.FormatException;
+import io.lahar.tx.internal.client.Activity;
+import io.lahar.tx.internal.client.OpenTransaction;
+import io.lahar.tx.internal.client.TransactionClient;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Raises the queues' floors and retires their old layouts, from inside the cluster.
+ *
+ * <p>Each round asks the host what has changed, so an idle queue costs no read. The question also
+ * gives the host its chance to expire leases.
+ */
+final class Housekeeper implements AutoCloseable {
+  private static final Logger LOG = LoggerFactory.getLogger(Housekeeper.class);
+  private static final long PAUSE_MILLIS = 200;
+
+  /** A queue, and the id of the transaction that last looked at its cursors. */
+  private record Watched(long queueId, long tidiedBy, List<Layout> layouts) {}
+
+  private final LaharObserver.Hook<TransactionClient> link;
+  private final ScheduledExecutorService timer =
+      Executors.newSingleThreadScheduledExecutor(
+          new ThreadFactoryBuilder().setNameFormat("lahar-housekeeper").setDaemon(true).build());
+  private Map<String, Watched> queues = new HashMap<>();
+  private long catalogVersion;
+  private boolean failing;
+
+  Housekeeper(LaharObserver.Hook<TransactionClient> link) {
+    this.link = link;
+    var unused =
+        timer.scheduleWithFixedDelay(
+            this::round, PAUSE_MILLIS, PAUSE_MILLIS, TimeUnit.MILLISECONDS);
+  }
+
+  @Override
+  public void close() {
+    timer.shutdownNow();
+  }
+
+  private void round() {
+    try {
+      TransactionClient client = link.run();
+      Activity activity =
+          client
+              .host()
+              .activity(queues.values().stream().mapToLong(q -> Topics.ofCursors(q.queueId())));
+      List<String> due = new ArrayList<>();
+      queues.forEach(
+          (name, queue) -> {
+            if (activity.hasNewsFor(queue.tidiedBy(), Topics.ofCursors(queue.queueId()))) {
+              due.add(name);
+            }
+          });
+      due.forEach(name -> tidy(client, name));
+      if (activity.catalogVersion() != catalogVersion) {
+        reload(client);
+      }
+      failing = false;
+    } catch (IOException | RuntimeException e) {
+      if (!failing && !timer.isShutdown()) {
+        LOG.warn("Housekeeping failed, and will be tried until it works", e);
+      }
+      failing = true;
+    }
+  }
+
+  // A queue whose layouts differ from those last seen is due, as if it had never been tidied.
+  private void reload(TransactionClient client) {
+    Map<String, Watched> found = new HashMap<>();
+    try (OpenTransaction tx = client.begin()) {
+      new Catalog(tx)
+          .forEachQueue(
+              queue -> {
+                Watched known = queues.get(queue.name());
+                boolean same = known != null && known.layouts().equals(queue.layouts());
+                found.put(
+                    queue.name(), same ? known : new Watched(queue.id(), -1, queue.layouts()));
+              });
+      tx.commit();
+      catalogVersion = tx.catalogVersion();
+    }
+    queues = found;
+  }
+
+  private void tidy(TransactionClient client, String name) {
+    try (OpenTransaction tx = client.begin()) {
+      Catalog catalog = new Catalog(tx);
+      Optional<QueueState> queue = catalog.findQueue(name);
+      if (queue.isPresent() && queue.get().heldUntil() <= tx.id()) {
+        QueueState tidied = catalog.tidy(queue.get());
+        tx.commit();
+        queues.put(name, new Watched(tidied.id(), tx.id(), tidied.layouts()));
+      }
+    } catch (ConflictException e) {
+      LOG.debug("Queue {} changed meanwhile; the next round tries again", name, e);
+    } catch (FormatException e) {
+      // One damaged queue must not keep the others from being evicted.
+      LOG.error("Queue {} cannot be tidied, so its events are kept", name, e);
+      queues.remove(name);
+    }
+  }
+}

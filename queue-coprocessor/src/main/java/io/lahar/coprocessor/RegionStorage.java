@@ -1,0 +1,40 @@
+package io.lahar.coprocessor;
+
+import io.lahar.tx.internal.Guard;
+import io.lahar.tx.internal.host.HostRegion;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.hadoop.hbase.CellUtil;
+import org.apache.hadoop.hbase.HConstants;
+import org.apache.hadoop.hbase.client.Put;
+import org.apache.hadoop.hbase.client.Scan;
+import org.apache.hadoop.hbase.regionserver.OperationStatus;
+import org.apache.hadoop.hbase.regionserver.Region;
+
+/** Gives the transaction host its region, without an RPC. */
+public final class RegionStorage implements HostRegion {
+  private final Region region;
+
+  public RegionStorage(Region region) {
+    this.region = region;
+  }
+
+  @Override
+  public void put(List<Put> puts) throws IOException {
+    // The guard gets these past the coprocessor, which also sets their durability.
+    Put[] guarded = puts.stream().map(Guard::add).toArray(Put[]::new);
+    for (OperationStatus status : region.batchMutate(guarded)) {
+      if (status.getOperationStatusCode() != HConstants.OperationStatusCode.SUCCESS) {
+        throw new IOException("Cannot write the host's state: " + status.getExceptionMsg());
+      }
+    }
+  }
+
+  @Override
+  public List<byte[]> values(Scan scan) throws IOException {
+    List<byte[]> values = new ArrayList<>();
+    Regions.forEachCell(region, scan, cell -> values.add(CellUtil.cloneValue(cell)));
+    return values;
+  }
+}

@@ -1,0 +1,136 @@
+package io.lahar.coprocessor;
+
+import io.lahar.tx.internal.Guard;
+import io.lahar.tx.internal.IdSet;
+import io.lahar.tx.internal.ReadView;
+import io.lahar.tx.internal.Snapshot;
+import io.lahar.tx.internal.TransactionIds;
+import java.io.IOException;
+import java.time.Instant;
+import java.util.Collection;
+import java.util.List;
+import java.util.function.LongPredicate;
+import org.apache.hadoop.hbase.Cell;
+import org.apache.hadoop.hbase.client.Get;
+import org.apache.hadoop.hbase.client.Query;
+import org.apache.hadoop.hbase.client.Scan;
+import org.apache.hadoop.hbase.client.TableDescriptor;
+import org.apache.hadoop.hbase.coprocessor.ObserverContext;
+import org.apache.hadoop.hbase.coprocessor.RegionCoprocessorEnvironment;
+import org.apache.hadoop.hbase.filter.Filter;
+import org.apache.hadoop.hbase.filter.FilterList;
+import org.apache.hadoop.hbase.regionserver.FlushLifeCycleTracker;
+import org.apache.hadoop.hbase.regionserver.InternalScanner;
+import org.apache.hadoop.hbase.regionserver.ScanType;
+import org.apache.hadoop.hbase.regionserver.Store;
+import org.apache.hadoop.hbase.regionserver.StoreFile;
+import org.apache.hadoop.hbase.regionserver.compactions.CompactionLifeCycleTracker;
+import org.apache.hadoop.hbase.regionserver.compactions.CompactionRequest;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Makes a table transactional: a read gets the newest version that it may see, and flushes and
+ * compactions drop the versions that nobody can.
+ *
+ * <p>The table itself keeps every version, so a region that opens without this loses none.
+ */
+public final class TableCoprocessor extends LaharObserver {
+  private static final Logger LOG = LoggerFactory.getLogger(TableCoprocessor.class);
+  private static final long NO_TRANSACTION = -1;
+
+  @Override
+  public void preGetOp(
+      ObserverContext<RegionCoprocessorEnvironment> context, Get get, List<Cell> result)
+      throws IOException {
+    showVisible(context, get.readAllVersions());
+  }
+
+  @Override
+  public void postGetOp(
+      ObserverContext<RegionCoprocessorEnvironment> context, Get get, List<Cell> result) {
+    if (get.getAttribute(ReadView.ATTRIBUTE) != null) {
+      result.add(Guard.proof(get.getRow()));
+    }
+  }
+
+  @Override
+  public void preScannerOpen(ObserverContext<RegionCoprocessorEnvironment> context, Scan scan)
+      throws IOException {
+    if (!scan.isRaw()) {
+      Guard.remove(scan, descriptor(context));
+      showVisible(context, scan.readAllVersions());
+    }
+  }
+
+  @Override
+  public InternalScanner preFlush(
+      ObserverContext<RegionCoprocessorEnvironment> context,
+      Store store,
+      InternalScanner scanner,
+      FlushLifeCycleTracker tracker) {
+    return cleaning(context, store, scanner, List.of(), false);
+  }
+
+  @Override
+  public InternalScanner preCompact(
+      ObserverContext<RegionCoprocessorEnvironment> context,
+      Store store,
+      InternalScanner scanner,
+      ScanType scanType,
+      CompactionLifeCycleTracker tracker,
+      CompactionRequest request) {
+    boolean allFiles = scanType == ScanType.COMPACT_DROP_DELETES;
+    return cleaning(context, store, scanner, request.getFiles(), allFiles);
+  }
+
+  private void showVisible(ObserverContext<RegionCoprocessorEnvironment> context, Query read)
+      throws IOException {
+    LongPredicate visible = checked(() -> visibility(read.getAttribute(ReadView.ATTRIBUTE)));
+    Filter filter = new VisibilityFilter(visible, new Expiry(descriptor(context), Instant.now()));
+    read.setFilter(read.getFilter() == null ? filter : new FilterList(filter, read.getFilter()));
+  }
+
+  // A plain read has no view, and sees what is committed now.
+  private LongPredicate visibility(byte @Nullable [] encodedView) throws IOException {
+    if (encodedView == null) {
+      ClusterLink.HostView now = link().currentView();
+      return visibleTo(NO_TRANSACTION, now.snapshot(), now.invalid().ids());
+    }
+    ReadView view = ReadView.decode(encodedView);
+    IdSet invalid =
+        view.invalid() != null ? view.invalid() : link().invalidIds(view.invalidVersion());
+    return visibleTo(view.transactionId(), view.snapshot(), invalid);
+  }
+
+  private InternalScanner cleaning(
+      ObserverContext<RegionCoprocessorEnvironment> context,
+      Store store,
+      InternalScanner scanner,
+      Collection<? extends StoreFile> inputs,
+      boolean allFiles) {
+    if (!isOnline()) {
+      return scanner;
+    }
+    try {
+      // In this order: whatever the host reports as ended has already sent its rollback.
+      ClusterLink.HostView view = link().currentView();
+      LongPredicate mayBeUndone =
+          Rollbacks.outside(context.getEnvironment().getRegion(), store, inputs);
+      Expiry expiry = new Expiry(descriptor(context), TransactionIds.timeOf(view.seenByAll()));
+      return new DroppingScanner(scanner, new VersionCleaner(view, mayBeUndone, expiry, allFiles));
+    } catch (IOException | RuntimeException e) {
+      LOG.warn("Cannot tell which versions are needed, so all are kept for now", e);
+      return scanner;
+    }
+  }
+
+  private static LongPredicate visibleTo(long ownId, Snapshot snapshot, IdSet invalid) {
+    return id -> id == ownId || (snapshot.hasEnded(id) && !invalid.contains(id));
+  }
+
+  private static TableDescriptor descriptor(ObserverContext<RegionCoprocessorEnvironment> context) {
+    return context.getEnvironment().getRegion().getTableDescriptor();
+  }
+}

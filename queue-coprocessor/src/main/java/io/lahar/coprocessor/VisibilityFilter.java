@@ -1,0 +1,27 @@
+package io.lahar.coprocessor;
+
+import io.lahar.tx.internal.Tombstone;
+import java.util.function.LongPredicate;
+import org.apache.hadoop.hbase.Cell;
+import org.apache.hadoop.hbase.filter.FilterBase;
+
+/** Passes on the newest visible version of each column, unless it is deleted or expired. */
+final class VisibilityFilter extends FilterBase {
+  private final LongPredicate visible;
+  private final Expiry expiry;
+
+  VisibilityFilter(LongPredicate visible, Expiry expiry) {
+    this.visible = visible;
+    this.expiry = expiry;
+  }
+
+  @Override
+  public ReturnCode filterCell(Cell cell) {
+    if (!visible.test(cell.getTimestamp())) {
+      return ReturnCode.SKIP;
+    }
+    return Tombstone.is(cell) || expiry.hasExpired(cell)
+        ? ReturnCode.NEXT_COL
+        : ReturnCode.INCLUDE_AND_NEXT_COL;
+  }
+}

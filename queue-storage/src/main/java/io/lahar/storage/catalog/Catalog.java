@@ -1,0 +1,146 @@
+package io.lahar.storage.catalog;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import io.lahar.storage.cursor.Progress;
+import io.lahar.storage.keyspace.StableHash;
+import io.lahar.tx.FormatException;
+import io.lahar.tx.LaharException;
+import io.lahar.tx.NotFoundException;
+import io.lahar.tx.RowScanner;
+import io.lahar.tx.TransactionExpiredException;
+import io.lahar.tx.TransactionalTable;
+import io.lahar.tx.internal.client.OpenTransaction;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+import org.apache.hadoop.hbase.client.Delete;
+import org.apache.hadoop.hbase.client.Get;
+import org.apache.hadoop.hbase.client.Put;
+import org.apache.hadoop.hbase.client.Result;
+import org.apache.hadoop.hbase.client.Scan;
+import org.apache.hadoop.hbase.util.Bytes;
+
+/** The queues' records and the groups' cursors, as one transaction reads and changes them. */
+public final class Catalog {
+  /** The column family of the catalog table and of the cursors table. */
+  public static final String FAMILY = "c";
+
+  private static final byte[] FAMILY_BYTES = FAMILY.getBytes(UTF_8);
+  private static final byte[] COLUMN = {};
+  private static final byte[] QUEUE_PREFIX = {'q'};
+
+  private final OpenTransaction tx;
+  private final TransactionalTable queues;
+  private final TransactionalTable cursors;
+
+  public Catalog(OpenTransaction tx) {
+    this.tx = tx;
+    queues = tx.table(tx.cluster().namespace().catalog());
+    cursors = tx.table(tx.cluster().namespace().cursors());
+  }
+
+  public Optional<QueueState> findQueue(String name) {
+    return Optional.ofNullable(queues.get(new Get(queueRow(name))).value()).map(QueueState::decode);
+  }
+
+  public QueueState queue(String name) {
+    return findQueue(name)
+        .orElseThrow(() -> new NotFoundException("There is no queue '" + name + "'."));
+  }
+
+  /** Visits the queues in the order of their names. */
+  public void forEachQueue(Consumer<QueueState> visitor) {
+    try (RowScanner rows = queues.scan(new Scan().setStartStopRowForPrefixScan(QUEUE_PREFIX))) {
+      rows.forEach(row -> visitor.accept(QueueState.decode(row.value())));
+    }
+  }
+
+  public void save(QueueState queue) {
+    put(queue);
+    tx.changeCatalog();
+  }
+
+  public void delete(QueueState queue) {
+    queues.delete(deleteOf(queueRow(queue.name())));
+    tx.changeCatalog();
+  }
+
+  /** Saves the queue as {@link QueueState#tidied} leaves it, if that changes anything. */
+  @CanIgnoreReturnValue
+  public QueueState tidy(QueueState queue) {
+    List<Progress> progress = new ArrayList<>();
+    queue.groups().forEach(group -> progress.addAll(progress(group)));
+    QueueState tidied = queue.tidied(tx.id(), progress);
+    if (!tidied.layouts().equals(queue.layouts())) {
+      save(tidied);
+    } else if (!tidied.equals(queue)) {
+      // Neither producers nor consumers use the floor, so their caches stay valid.
+      put(tidied);
+    }
+    return tidied;
+  }
+
+  /** The progress of every partition of a group, in order. */
+  public List<Progress> progress(Group group) {
+    List<Progress> progress = new ArrayList<>();
+    try (RowScanner rows = cursors.scan(new Scan().setStartStopRowForPrefixScan(prefixOf(group)))) {
+      rows.forEach(row -> progress.add(decode(group, row)));
+    }
+    if (progress.size() != group.partitioning().count()) {
+      throw lostCursor(group);
+    }
+    return progress;
+  }
+
+  public List<Progress> progress(Group group, List<Integer> partitions) {
+    List<Get> gets = partitions.stream().map(p -> new Get(cursorRow(group, p))).toList();
+    return cursors.get(gets).stream().map(row -> decode(group, row)).toList();
+  }
+
+  public void saveProgress(Group group, int partition, Progress progress) {
+    cursors.put(
+        new Put(cursorRow(group, partition)).addColumn(FAMILY_BYTES, COLUMN, progress.encode()));
+  }
+
+  /** Deletes a group's cursors, and so conflicts with each of its consumers that is at work. */
+  public void deleteProgress(Group group) {
+    group.partitioning().all().forEach(p -> cursors.delete(deleteOf(cursorRow(group, p))));
+  }
+
+  private void put(QueueState queue) {
+    queues.put(new Put(queueRow(queue.name())).addColumn(FAMILY_BYTES, COLUMN, queue.encode()));
+  }
+
+  private Progress decode(Group group, Result row) {
+    if (row.isEmpty()) {
+      throw lostCursor(group);
+    }
+    return Progress.decode(row.value());
+  }
+
+  // Versions that only an expired transaction could see may be gone, which is no damage.
+  private LaharException lostCursor(Group group) {
+    return tx.hasExpired()
+        ? new TransactionExpiredException("Transaction " + tx.id() + " has expired.")
+        : new FormatException("A cursor of group '" + group.name() + "' is missing.");
+  }
+
+  private static Delete deleteOf(byte[] row) {
+    return new Delete(row).addColumns(FAMILY_BYTES, COLUMN);
+  }
+
+  private static byte[] queueRow(String name) {
+    return Bytes.add(QUEUE_PREFIX, name.getBytes(UTF_8));
+  }
+
+  private static byte[] cursorRow(Group group, int partition) {
+    return Bytes.add(prefixOf(group), group.partitioning().rangeOf(partition).start().toBytes());
+  }
+
+  private static byte[] prefixOf(Group group) {
+    return Bytes.add(new byte[] {(byte) StableHash.of(group.id())}, Bytes.toBytes(group.id()));
+  }
+}

@@ -1,0 +1,56 @@
+package io.lahar.storage.catalog;
+
+import io.lahar.storage.keyspace.Partitioning;
+import io.lahar.storage.pack.StoredEvent;
+import io.lahar.storage.pack.StoredPartition;
+import io.lahar.tx.internal.Decoder;
+import io.lahar.tx.internal.Encoder;
+import io.lahar.tx.internal.Snapshot;
+
+/**
+ * One way in which a queue's events are stored. A transaction writes each event to every layout
+ * that is active in its snapshot.
+ *
+ * <p>A transaction cannot know who will begin before it commits. So when a layout starts or stops
+ * being active, a later transaction stamps it with its own id: all that begin after that one see
+ * the change. Until then the bound is {@link #UNBOUNDED}, and readers just look in more places.
+ *
+ * @param id the id of the transaction that made it, so it is never reused and no writer is older
+ * @param completeAfter while it is active, every transaction with a greater id writes to it
+ * @param lastWriter no transaction with a greater id writes to it
+ */
+public record Layout(
+    long id, Partitioning partitioning, boolean active, long completeAfter, long lastWriter) {
+  public static final long UNBOUNDED = Long.MAX_VALUE;
+
+  static Layout create(long id, Partitioning partitioning) {
+    return new Layout(id, partitioning, true, UNBOUNDED, UNBOUNDED);
+  }
+
+  public StoredPartition partitionOf(StoredEvent event) {
+    return new StoredPartition(id, partitioning.partitionOf(partitioning.rule().pointOf(event)));
+  }
+
+  Layout deactivated() {
+    return new Layout(id, partitioning, false, completeAfter, lastWriter);
+  }
+
+  Layout stamped(long witness) {
+    return active
+        ? new Layout(id, partitioning, true, Math.min(completeAfter, witness), lastWriter)
+        : new Layout(id, partitioning, false, completeAfter, Math.min(lastWriter, witness));
+  }
+
+  boolean isWhollyBelow(Snapshot floor) {
+    return lastWriter <= floor.endedThrough();
+  }
+
+  void writeTo(Encoder out) {
+    partitioning.writeTo(out.number(id));
+    out.flag(active).number(completeAfter).number(lastWriter);
+  }
+
+  static Layout readFrom(Decoder in) {
+    return new Layout(in.number(), Partitioning.readFrom(in), in.flag(), in.number(), in.number());
+  }
+}

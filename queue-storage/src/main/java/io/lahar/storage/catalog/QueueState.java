@@ -1,0 +1,139 @@
+package io.lahar.storage.catalog;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Lists;
+import io.lahar.storage.cursor.Progress;
+import io.lahar.storage.keyspace.Partitioning;
+import io.lahar.tx.NotFoundException;
+import io.lahar.tx.internal.Decoder;
+import io.lahar.tx.internal.Encoder;
+import io.lahar.tx.internal.Snapshot;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+
+/**
+ * All that the catalog knows of one queue. It is one row, so any two changes to it conflict: a new
+ * group that starts at the floor cannot overlap with the raising of that floor.
+ *
+ * @param id the id of the transaction that created it
+ * @param floor the transactions whose events every group has finished, and which may be evicted
+ * @param heldUntil transactions with a smaller id do not raise the floor, so that a slow change to
+ *     the queue is not starved by housekeeping
+ */
+public record QueueState(
+    long id,
+    String name,
+    List<Layout> layouts,
+    List<Group> groups,
+    Snapshot floor,
+    long heldUntil) {
+  private static final int VERSION = 1;
+
+  public static QueueState create(long transactionId, String name, Snapshot now) {
+    // Whoever sees the queue sees its first layout, so that one needs no stamp.
+    Layout first = Layout.create(transactionId, Partitioning.DEFAULT).stamped(0);
+    return new QueueState(transactionId, name, List.of(first), List.of(), now, 0);
+  }
+
+  public Optional<Group> findGroup(String groupName) {
+    return groups.stream().filter(group -> group.name().equals(groupName)).findAny();
+  }
+
+  public Group group(String groupName) {
+    return findGroup(groupName)
+        .orElseThrow(
+            () -> new NotFoundException("Queue '" + name + "' has no group '" + groupName + "'."));
+  }
+
+  public List<Layout> activeLayouts() {
+    return layouts.stream().filter(Layout::active).toList();
+  }
+
+  /** The layout that producers write for the group. Groups that are partitioned alike share one. */
+  public Layout layoutOf(Group group) {
+    return activeLayouts().stream()
+        .filter(layout -> layout.partitioning().equals(group.partitioning()))
+        .findAny()
+        .orElseThrow();
+  }
+
+  /** Adds a group, or replaces the one of the same name. */
+  public QueueState withGroup(long transactionId, Group group) {
+    List<Group> changed = new ArrayList<>(groupsExcept(group.name()));
+    changed.add(group);
+    changed.sort(Comparator.comparing(Group::name));
+    return withGroups(transactionId, changed);
+  }
+
+  public QueueState withoutGroup(long transactionId, String groupName) {
+    return withGroups(transactionId, groupsExcept(groupName));
+  }
+
+  /** Holds off housekeeping, and the consumers of the chosen groups, until the given id. */
+  public QueueState withHold(long until, Predicate<Group> chosen) {
+    List<Group> held = groups.stream().map(g -> chosen.test(g) ? g.withHold(until) : g).toList();
+    return new QueueState(id, name, layouts, held, floor, until);
+  }
+
+  /**
+   * Raises the floor, stamps the layouts that have changed, and retires those that are used up.
+   *
+   * @param witness a transaction that read this state as committed
+   * @param progress that of every partition of every group; with none, the floor stays
+   */
+  public QueueState tidied(long witness, List<Progress> progress) {
+    Snapshot raised =
+        progress.stream().map(Progress::finished).reduce(Snapshot::intersect).orElse(floor);
+    List<Layout> live =
+        layouts.stream()
+            .map(layout -> layout.stamped(witness))
+            .filter(layout -> !layout.isWhollyBelow(raised))
+            .toList();
+    return new QueueState(id, name, live, groups, raised, heldUntil);
+  }
+
+  public byte[] encode() {
+    Encoder out = Encoder.ofVersion(VERSION).number(id).text(name);
+    floor.writeTo(out.list(layouts, Layout::writeTo).list(groups, Group::writeTo));
+    return out.number(heldUntil).finish();
+  }
+
+  public static QueueState decode(byte[] bytes) {
+    Decoder in = Decoder.ofVersion("record of a queue", VERSION, bytes);
+    return new QueueState(
+        in.number(),
+        in.text(),
+        in.list(Layout::readFrom),
+        in.list(Group::readFrom),
+        Snapshot.readFrom(in),
+        in.number());
+  }
+
+  private List<Group> groupsExcept(String groupName) {
+    return groups.stream().filter(group -> !group.name().equals(groupName)).toList();
+  }
+
+  // A layout that has been left is never used again, so that it has no gaps.
+  private QueueState withGroups(long transactionId, List<Group> changed) {
+    Set<Partitioning> needed = new HashSet<>(Lists.transform(changed, Group::partitioning));
+    if (needed.isEmpty()) {
+      needed.add(Partitioning.DEFAULT);
+    }
+    List<Layout> arranged = new ArrayList<>();
+    for (Layout layout : layouts) {
+      boolean kept = layout.active() && needed.remove(layout.partitioning());
+      arranged.add(kept ? layout : layout.deactivated());
+    }
+    if (!needed.isEmpty()) {
+      arranged.add(Layout.create(transactionId, requireNonNull(Iterables.getOnlyElement(needed))));
+    }
+    return new QueueState(id, name, List.copyOf(arranged), List.copyOf(changed), floor, heldUntil);
+  }
+}

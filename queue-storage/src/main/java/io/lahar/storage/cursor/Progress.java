@@ -1,0 +1,89 @@
+package io.lahar.storage.cursor;
+
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Lists;
+import io.lahar.storage.keyspace.KeyRange;
+import io.lahar.storage.keyspace.Partitioning;
+import io.lahar.storage.keyspace.Point;
+import io.lahar.tx.internal.Decoder;
+import io.lahar.tx.internal.Encoder;
+import io.lahar.tx.internal.Snapshot;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+
+/**
+ * The cursors of one partition, in key order. There is one, but for a while after a resize has
+ * merged ranges that had come to different places. Neighbours that become equal join.
+ */
+public record Progress(List<Span> spans) {
+  private static final int VERSION = 1;
+
+  /** A range and its cursor. */
+  public record Span(KeyRange range, Cursor cursor) {}
+
+  public Progress {
+    spans = joinEqualNeighbours(spans);
+  }
+
+  public static Progress at(KeyRange range, Snapshot done) {
+    return new Progress(List.of(new Span(range, Cursor.at(done))));
+  }
+
+  /** Cuts a group's progress along new bounds. Every point keeps its cursor. */
+  public static List<Progress> recut(List<Progress> old, Partitioning bounds) {
+    List<List<Span>> pieces = new ArrayList<>();
+    bounds.all().forEach(unused -> pieces.add(new ArrayList<>()));
+    for (Span span : Iterables.concat(Lists.transform(old, Progress::spans))) {
+      for (int partition : bounds.overlapping(span.range()).toArray()) {
+        KeyRange piece = span.range().intersect(bounds.rangeOf(partition));
+        pieces.get(partition).add(new Span(piece, span.cursor()));
+      }
+    }
+    return pieces.stream().map(Progress::new).toList();
+  }
+
+  /** The transactions that are finished in every span. */
+  public Snapshot finished() {
+    return spans.stream()
+        .map(span -> span.cursor().finished())
+        .reduce(Snapshot::intersect)
+        .orElseThrow();
+  }
+
+  /** Whether nothing that the snapshot can see is left. */
+  public boolean hasReached(Snapshot snapshot) {
+    return spans.size() == 1 && spans.get(0).cursor().equals(Cursor.at(snapshot));
+  }
+
+  public byte[] encode() {
+    return Encoder.ofVersion(VERSION)
+        .list(
+            spans,
+            (span, out) -> {
+              span.range().writeTo(out);
+              span.cursor().writeTo(out);
+            })
+        .finish();
+  }
+
+  public static Progress decode(byte[] bytes) {
+    Decoder in = Decoder.ofVersion("progress of a partition", VERSION, bytes);
+    List<Span> spans = in.list(span -> new Span(KeyRange.readFrom(span), Cursor.readFrom(span)));
+    if (spans.isEmpty()) {
+      throw in.damaged("it has no cursor");
+    }
+    return new Progress(spans);
+  }
+
+  private static List<Span> joinEqualNeighbours(List<Span> spans) {
+    Deque<Span> joined = new ArrayDeque<>();
+    for (Span span : spans) {
+      boolean joins = !joined.isEmpty() && joined.getLast().cursor().equals(span.cursor());
+      Point start = joins ? joined.removeLast().range().start() : span.range().start();
+      joined.add(new Span(new KeyRange(start, span.range().end()), span.cursor()));
+    }
+    return List.copyOf(joined);
+  }
+}

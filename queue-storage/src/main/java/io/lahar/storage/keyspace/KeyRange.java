@@ -1,0 +1,41 @@
+package io.lahar.storage.keyspace;
+
+import io.lahar.tx.internal.Decoder;
+import io.lahar.tx.internal.Encoder;
+import org.jspecify.annotations.Nullable;
+
+/** The points from {@code start} up to but not including {@code end}, or on without end. */
+public record KeyRange(Point start, @Nullable Point end) {
+  public static final KeyRange ALL = new KeyRange(Point.FIRST, null);
+
+  public boolean contains(Point point) {
+    return start.compareTo(point) <= 0 && endsAfter(point);
+  }
+
+  public boolean overlaps(KeyRange other) {
+    return endsAfter(other.start) && other.endsAfter(start);
+  }
+
+  public boolean encloses(KeyRange other) {
+    return overlaps(other) && intersect(other).equals(other);
+  }
+
+  /** The points in both ranges, which must overlap. */
+  public KeyRange intersect(KeyRange other) {
+    Point laterStart = start.compareTo(other.start) >= 0 ? start : other.start;
+    return new KeyRange(laterStart, other.end != null && endsAfter(other.end) ? other.end : end);
+  }
+
+  public void writeTo(Encoder out) {
+    start.writeTo(out);
+    out.optional(end, Point::writeTo);
+  }
+
+  public static KeyRange readFrom(Decoder in) {
+    return new KeyRange(Point.readFrom(in), in.optional(Point::readFrom));
+  }
+
+  private boolean endsAfter(Point point) {
+    return end == null || point.compareTo(end) < 0;
+  }
+}

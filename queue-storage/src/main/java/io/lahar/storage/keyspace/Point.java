@@ -1,0 +1,65 @@
+package io.lahar.storage.keyspace;
+
+import com.google.common.primitives.Longs;
+import io.lahar.tx.internal.Decoder;
+import io.lahar.tx.internal.Encoder;
+import java.util.Arrays;
+import java.util.HexFormat;
+import org.jspecify.annotations.Nullable;
+
+/** A place in a group's key space: a string of bytes, ordered as HBase orders rows. */
+public final class Point implements Comparable<Point> {
+  /** The first point, where events go that lack the group's key. */
+  public static final Point FIRST = new Point(new byte[0]);
+
+  private final byte[] bytes;
+
+  private Point(byte[] bytes) {
+    this.bytes = bytes;
+  }
+
+  static Point ofHash(long hash) {
+    return new Point(Longs.toByteArray(hash));
+  }
+
+  /** The first four bytes as an unsigned number, with zeros for any that are missing. */
+  long leadingBits() {
+    long bits = 0;
+    for (int i = 0; i < Integer.BYTES; i++) {
+      bits = bits << Byte.SIZE | (i < bytes.length ? Byte.toUnsignedInt(bytes[i]) : 0);
+    }
+    return bits;
+  }
+
+  public byte[] toBytes() {
+    return bytes.clone();
+  }
+
+  public void writeTo(Encoder out) {
+    out.bytes(bytes);
+  }
+
+  public static Point readFrom(Decoder in) {
+    return new Point(in.bytes());
+  }
+
+  @Override
+  public int compareTo(Point other) {
+    return Arrays.compareUnsigned(bytes, other.bytes);
+  }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof Point that && Arrays.equals(bytes, that.bytes);
+  }
+
+  @Override
+  public int hashCode() {
+    return Arrays.hashCode(bytes);
+  }
+
+  @Override
+  public String toString() {
+    return "0x" + HexFormat.of().formatHex(bytes);
+  }
+}

@@ -1,0 +1,75 @@
+package io.lahar.storage.pack;
+
+import com.google.common.collect.ImmutableMap;
+import io.lahar.tx.internal.Decoder;
+import io.lahar.tx.internal.Encoder;
+import java.nio.ByteBuffer;
+import java.time.Instant;
+import java.util.Map;
+import java.util.function.Function;
+import org.apache.hadoop.hbase.HConstants;
+import org.jspecify.annotations.Nullable;
+
+/** All of an event but its payload. With nothing set it is stored as no bytes at all. */
+public record Metadata(
+    Map<String, byte[]> keys,
+    Map<String, String> headers,
+    @Nullable String type,
+    @Nullable Instant eventTime) {
+  public static final Metadata NONE = new Metadata(Map.of(), Map.of(), null, null);
+
+  private static final String FORMAT = "metadata of an event";
+
+  /** Keys come first, so that routing reads no further. */
+  public byte[] encode() {
+    if (keys.isEmpty() && headers.isEmpty() && type == null && eventTime == null) {
+      return HConstants.EMPTY_BYTE_ARRAY;
+    }
+    return new Encoder(32)
+        .list(keys.entrySet(), (key, out) -> out.text(key.getKey()).bytes(key.getValue()))
+        .list(
+            headers.entrySet(), (header, out) -> out.text(header.getKey()).text(header.getValue()))
+        .optional(type, (text, out) -> out.text(text))
+        .optional(
+            eventTime, (time, out) -> out.number(time.getEpochSecond()).number(time.getNano()))
+        .finish();
+  }
+
+  public static Metadata decode(ByteBuffer bytes) {
+    if (!bytes.hasRemaining()) {
+      return NONE;
+    }
+    Decoder in = new Decoder(FORMAT, bytes);
+    return new Metadata(
+        readMap(in, Decoder::bytes),
+        readMap(in, Decoder::text),
+        in.optional(Decoder::text),
+        in.optional(Metadata::readTime));
+  }
+
+  /** Finds one key without decoding the rest. */
+  static byte @Nullable [] findKey(ByteBuffer bytes, String name) {
+    Decoder in = new Decoder(FORMAT, bytes);
+    for (int left = in.hasMore() ? in.count() : 0; left > 0; left--) {
+      if (in.text().equals(name)) {
+        return in.bytes();
+      }
+      in.skip(in.count());
+    }
+    return null;
+  }
+
+  private static <V> Map<String, V> readMap(Decoder in, Function<Decoder, V> valueReader) {
+    return ImmutableMap.<String, V>builder()
+        .putAll(in.list(entry -> Map.entry(entry.text(), valueReader.apply(entry))))
+        .buildKeepingLast();
+  }
+
+  private static Instant readTime(Decoder in) {
+    long seconds = in.number();
+    if (seconds < Instant.MIN.getEpochSecond() || seconds > Instant.MAX.getEpochSecond()) {
+      throw in.damaged("the event time is out of range");
+    }
+    return Instant.ofEpochSecond(seconds, in.numberUpTo(999_999_999));
+  }
+}
