@@ -15,6 +15,10 @@
 
   <dependencies>
     <dependency>
+      <groupId>io.lahar</groupId>
+      <artifactId>lahar-tx-integration</artifactId>
+    </dependency>
+    <dependency>
       <groupId>org.apache.curator</groupId>
       <artifactId>curator-recipes</artifactId>
     </dependency>

@@ -27,4 +27,15 @@
       <artifactId>hbase-server</artifactId>
     </dependency>
   </dependencies>
+
+  <build>
+    <resources>
+      <resource>
+        <directory>../conf</directory>
+        <includes>
+          <include>embedded-hbase-site.xml</include>
+        </includes>
+      </resource>
+    </resources>
+  </build>
 </project>

@@ -11,7 +11,12 @@ import java.util.Collection;
 import java.util.List;
 import java.util.function.LongPredicate;
 import org.apache.hadoop.hbase.Cell;
+import org.apache.hadoop.hbase.DoNotRetryIOException;
+import org.apache.hadoop.hbase.HConstants;
+import org.apache.hadoop.hbase.client.ColumnFamilyDescriptor;
+import org.apache.hadoop.hbase.client.Durability;
 import org.apache.hadoop.hbase.client.Get;
+import org.apache.hadoop.hbase.client.Put;
 import org.apache.hadoop.hbase.client.Query;
 import org.apache.hadoop.hbase.client.Scan;
 import org.apache.hadoop.hbase.client.TableDescriptor;
@@ -26,6 +31,7 @@ import org.apache.hadoop.hbase.regionserver.Store;
 import org.apache.hadoop.hbase.regionserver.StoreFile;
 import org.apache.hadoop.hbase.regionserver.compactions.CompactionLifeCycleTracker;
 import org.apache.hadoop.hbase.regionserver.compactions.CompactionRequest;
+import org.apache.hadoop.hbase.wal.WALEdit;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -39,6 +45,29 @@ import org.slf4j.LoggerFactory;
 public final class TableCoprocessor extends LaharObserver {
   private static final Logger LOG = LoggerFactory.getLogger(TableCoprocessor.class);
   private static final long NO_TRANSACTION = -1;
+
+  /** A family that was added or altered since the table was enabled may keep too few versions. */
+  @Override
+  public void prePut(
+      ObserverContext<RegionCoprocessorEnvironment> context,
+      Put put,
+      WALEdit edit,
+      Durability asked)
+      throws IOException {
+    super.prePut(context, put, edit, asked);
+    TableDescriptor table = descriptor(context);
+    for (byte[] name : put.getFamilyCellMap().keySet()) {
+      ColumnFamilyDescriptor family = table.getColumnFamily(name);
+      if (family != null && family.getMaxVersions() != HConstants.ALL_VERSIONS) {
+        throw new DoNotRetryIOException(
+            "Family "
+                + family.getNameAsString()
+                + " does not keep every version, so a rollback could lose data. Enable table "
+                + table.getTableName()
+                + " for transactions again.");
+      }
+    }
+  }
 
   @Override
   public void preGetOp(

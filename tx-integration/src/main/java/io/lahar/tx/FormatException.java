@@ -5,4 +5,8 @@ public final class FormatException extends RefusedException {
   public FormatException(String message) {
     super(message);
   }
+
+  public FormatException(String message, Throwable cause) {
+    super(message, cause);
+  }
 }

@@ -9,7 +9,6 @@ import io.lahar.tx.FormatException;
 import io.lahar.tx.LaharException;
 import io.lahar.tx.NotFoundException;
 import io.lahar.tx.RowScanner;
-import io.lahar.tx.TransactionExpiredException;
 import io.lahar.tx.TransactionalTable;
 import io.lahar.tx.internal.client.OpenTransaction;
 import java.util.ArrayList;
@@ -47,8 +46,11 @@ public final class Catalog {
   }
 
   public QueueState queue(String name) {
-    return findQueue(name)
-        .orElseThrow(() -> new NotFoundException("There is no queue '" + name + "'."));
+    return findQueue(name).orElseThrow(() -> noSuchQueue(name));
+  }
+
+  public static NotFoundException noSuchQueue(String name) {
+    return new NotFoundException("There is no queue '" + name + "'.");
   }
 
   /** Visits the queues in the order of their names. */
@@ -105,6 +107,10 @@ public final class Catalog {
         new Put(cursorRow(group, partition)).addColumn(FAMILY_BYTES, COLUMN, progress.encode()));
   }
 
+  public void saveProgress(Group group, List<Progress> ofEveryPartition) {
+    group.partitioning().all().forEach(p -> saveProgress(group, p, ofEveryPartition.get(p)));
+  }
+
   /** Deletes a group's cursors, and so conflicts with each of its consumers that is at work. */
   public void deleteProgress(Group group) {
     group.partitioning().all().forEach(p -> cursors.delete(deleteOf(cursorRow(group, p))));
@@ -123,9 +129,8 @@ public final class Catalog {
 
   // Versions that only an expired transaction could see may be gone, which is no damage.
   private LaharException lostCursor(Group group) {
-    return tx.hasExpired()
-        ? new TransactionExpiredException("Transaction " + tx.id() + " has expired.")
-        : new FormatException("A cursor of group '" + group.name() + "' is missing.");
+    tx.checkNotExpired();
+    return new FormatException("A cursor of group '" + group.name() + "' is missing.");
   }
 
   private static Delete deleteOf(byte[] row) {

@@ -8,6 +8,9 @@ import org.jspecify.annotations.Nullable;
 public record KeyRange(Point start, @Nullable Point end) {
   public static final KeyRange ALL = new KeyRange(Point.FIRST, null);
 
+  /** Holds the events that lack the key of a hashed routing, and no others. */
+  public static final KeyRange LACKING_KEY = new KeyRange(Point.FIRST, Point.ofHash(0));
+
   public boolean contains(Point point) {
     return start.compareTo(point) <= 0 && endsAfter(point);
   }

@@ -2,6 +2,7 @@ package io.lahar.tx.internal.client;
 
 import static com.google.common.base.Preconditions.checkState;
 
+import com.google.common.collect.Comparators;
 import com.google.common.util.concurrent.Uninterruptibles;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import io.lahar.tx.ClusterUnavailableException;
@@ -51,7 +52,8 @@ public final class Cluster implements AutoCloseable {
     CompletableFuture<AsyncConnection> connecting =
         ConnectionFactory.createAsyncConnection(configuration);
     try {
-      return new Cluster(await(connecting, min(settings.timeout(), LONGEST_CONNECT)), settings);
+      return new Cluster(
+          await(connecting, Comparators.min(settings.timeout(), LONGEST_CONNECT)), settings);
     } catch (IOException e) {
       var unused = connecting.thenAccept(Cluster::closeQuietly);
       throw new ClusterUnavailableException("Cannot connect to HBase: " + describe(e), e);
@@ -99,14 +101,20 @@ public final class Cluster implements AutoCloseable {
   }
 
   Duration attemptTimeout() {
-    return min(settings.timeout(), LONGEST_ATTEMPT);
+    return Comparators.min(settings.timeout(), LONGEST_ATTEMPT);
   }
 
   /** Waits for an operation on a table, for no longer than the timeout. */
   @CanIgnoreReturnValue
   public <T extends @Nullable Object> T join(TableName table, CompletableFuture<T> operation) {
+    return join(table, operation, settings.timeout());
+  }
+
+  @CanIgnoreReturnValue
+  public <T extends @Nullable Object> T join(
+      TableName table, CompletableFuture<T> operation, Duration limit) {
     try {
-      return await(operation, settings.timeout());
+      return await(operation, limit);
     } catch (IOException e) {
       throw translate(table, e);
     }
@@ -175,9 +183,5 @@ public final class Cluster implements AutoCloseable {
     } catch (IOException e) {
       LOG.warn("Could not close the connection to HBase", e);
     }
-  }
-
-  static Duration min(Duration a, Duration b) {
-    return a.compareTo(b) <= 0 ? a : b;
   }
 }

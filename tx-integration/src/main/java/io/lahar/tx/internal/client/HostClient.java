@@ -1,10 +1,12 @@
 package io.lahar.tx.internal.client;
 
+import com.google.common.collect.Comparators;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Iterables;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import io.lahar.tx.ClusterUnavailableException;
 import io.lahar.tx.ConflictException;
+import io.lahar.tx.LaharException;
 import io.lahar.tx.LimitExceededException;
 import io.lahar.tx.Outcome;
 import io.lahar.tx.OutcomeUnknownException;
@@ -26,9 +28,12 @@ import java.util.stream.LongStream;
 import org.apache.hadoop.hbase.TableName;
 import org.apache.hadoop.hbase.client.Append;
 import org.apache.hadoop.hbase.client.Result;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Sends requests to the transaction host. Concurrent requests share an RPC. Thread-safe. */
 public final class HostClient {
+  private static final Logger LOG = LoggerFactory.getLogger(HostClient.class);
   // Well inside a lease, so that a renewal finds a host that has moved.
   private static final Duration LONGEST_ATTEMPT = Duration.ofSeconds(8);
   private static final long MAX_CALL_BYTES = 4 << 20;
@@ -89,11 +94,7 @@ public final class HostClient {
     } else if (reply instanceof Reply.OverLimit overLimit) {
       throw new LimitExceededException(overLimit.message());
     } else if (reply.equals(new Reply.Status(Outcome.NOT_COMMITTED))) {
-      throw new TransactionExpiredException(
-          "Transaction "
-              + id
-              + " expired before its commit: it ran past its time limit, or its"
-              + " client was out of touch for a whole lease.");
+      throw expired(id);
     } else if (!reply.equals(new Reply.Status(Outcome.COMMITTED))) {
       throw new OutcomeUnknownException(id, null);
     }
@@ -101,6 +102,31 @@ public final class HostClient {
 
   public Outcome outcome(long id) {
     return send(new Request.GetOutcome(id), Reply.Status.class).outcome();
+  }
+
+  /** Ends the transaction if it is still open, and says how it stands. */
+  public Outcome invalidate(long id) {
+    return send(new Request.Invalidate(id), Reply.Status.class).outcome();
+  }
+
+  /** As {@link #invalidate}, but it neither waits for the cluster nor fails. */
+  public void tryToInvalidate(long id) {
+    tryToEnd(id, new Request.Invalidate(id));
+  }
+
+  void tryToEnd(long id, Request end) {
+    try {
+      sendOnce(List.of(end));
+    } catch (RuntimeException e) {
+      LOG.debug("Could not end transaction {}; it will expire", id, e);
+    }
+  }
+
+  static TransactionExpiredException expired(long id) {
+    return new TransactionExpiredException(
+        "Transaction "
+            + id
+            + " has expired: it ran past its time limit, or its client was out of touch for a whole lease.");
   }
 
   public Activity activity(LongStream topics) {
@@ -136,7 +162,7 @@ public final class HostClient {
     Call call = new Call(invalid.version(), ImmutableList.copyOf(Iterables.concat(batch)));
     Append append = new Append(ROW).addColumn(Guard.FAMILY, COLUMN, call.encode());
     append.setPriority(cluster.settings().hostPriority());
-    Duration limit = Cluster.min(cluster.settings().timeout(), LONGEST_ATTEMPT);
+    Duration limit = Comparators.min(cluster.settings().timeout(), LONGEST_ATTEMPT);
     Result result = Cluster.await(cluster.oneAttempt(table, limit).append(append), limit);
 
     Answer answer = Answer.decode(result.value());

@@ -1,6 +1,7 @@
 package io.lahar.tx.internal.client;
 
 import com.google.common.base.Stopwatch;
+import com.google.common.collect.Comparators;
 import com.google.common.primitives.Ints;
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import io.lahar.tx.internal.protocol.Reply;
@@ -74,6 +75,6 @@ final class LeaseKeeper implements AutoCloseable {
   }
 
   private int leaseMillis(Duration left) {
-    return Ints.saturatedCast(Math.max(0, Cluster.min(lease, left).toMillis()));
+    return Ints.saturatedCast(Math.max(0, Comparators.min(lease, left).toMillis()));
   }
 }

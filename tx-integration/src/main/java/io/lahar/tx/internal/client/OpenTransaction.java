@@ -23,12 +23,9 @@ import org.apache.hadoop.hbase.TableName;
 import org.apache.hadoop.hbase.client.Query;
 import org.apache.tephra.TransactionAware;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** One transaction, from its begin to its end. For one thread at a time. */
 public final class OpenTransaction implements AutoCloseable {
-  private static final Logger LOG = LoggerFactory.getLogger(OpenTransaction.class);
 
   private enum Stage {
     OPEN("is open"),
@@ -144,9 +141,11 @@ public final class OpenTransaction implements AutoCloseable {
     }
   }
 
-  /** Asks the host whether it has ended this transaction. */
-  public boolean hasExpired() {
-    return host.outcome(id()) != Outcome.OPEN;
+  /** Asks the host, and throws if it has ended this transaction. */
+  public void checkNotExpired() {
+    if (host.outcome(id()) != Outcome.OPEN) {
+      throw HostClient.expired(id());
+    }
   }
 
   public void commit() {
@@ -199,18 +198,12 @@ public final class OpenTransaction implements AutoCloseable {
 
   // An abort makes the id visible, so it is only for a transaction that surely left no cell.
   private void rollBack() {
-    boolean participantsClean = participants.undo();
-    try {
-      boolean clean = participantsClean && writer.undo();
-      Request end = clean ? new Request.Abort(id()) : new Request.Invalidate(id());
-      host.sendOnce(List.of(end));
-    } catch (RuntimeException e) {
-      LOG.debug("Could not end transaction {}; it will expire", id(), e);
-    }
+    boolean clean = participants.undo() && !cluster.isClosed() && writer.undo();
+    host.tryToEnd(id(), clean ? new Request.Abort(id()) : new Request.Invalidate(id()));
   }
 
-  // Work that failed halfway must not commit, even if the caller swallows the error.
-  private void failOnError(Runnable step) {
+  /** Runs a step that must not commit halfway, even if the caller swallows its error. */
+  public void failOnError(Runnable step) {
     try {
       step.run();
     } catch (RuntimeException e) {

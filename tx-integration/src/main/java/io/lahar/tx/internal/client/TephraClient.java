@@ -106,7 +106,7 @@ final class TephraClient implements TransactionSystemClient {
   @Override
   public boolean invalidate(long id) {
     forget(id);
-    var unused = host.send(new Request.Invalidate(id), Reply.Status.class);
+    var unused = host.invalidate(id);
     return host.invalid().contains(id);
   }
 

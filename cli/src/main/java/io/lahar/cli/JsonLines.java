@@ -1,0 +1,87 @@
+package io.lahar.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.JsonToken;
+import io.lahar.client.Codec;
+import io.lahar.client.Event;
+import io.lahar.client.MissingKeyException;
+import io.lahar.tx.RefusedException;
+import java.io.IOException;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.LinkedHashSet;
+import java.util.Optional;
+import java.util.Set;
+import org.apache.hadoop.hbase.util.Bytes;
+
+/** Makes events of lines that are JSON objects, with some of their fields as keys. */
+final class JsonLines {
+  private static final byte[] BYTE_ORDER_MARK = "\uFEFF".getBytes(UTF_8);
+  private static final JsonFactory JSON = new JsonFactory();
+
+  private final Set<String> keys;
+
+  JsonLines(Collection<String> keys) {
+    this.keys = new LinkedHashSet<>(keys);
+  }
+
+  /** Returns nothing for a blank line. Files that were joined have a mark on later lines too. */
+  Optional<Event<byte[]>> eventOf(byte[] line) {
+    byte[] payload =
+        Bytes.startsWith(line, BYTE_ORDER_MARK)
+            ? Arrays.copyOfRange(line, BYTE_ORDER_MARK.length, line.length)
+            : line;
+    try (JsonParser parser = JSON.createParser(Codec.text().decode(payload))) {
+      if (parser.nextToken() == null) {
+        return Optional.empty();
+      }
+      Event<byte[]> event = withKeys(Event.of(payload), parser);
+      if (parser.nextToken() != null) {
+        throw new RefusedException("The line is not JSON: more follows its first value.");
+      }
+      return Optional.of(event);
+    } catch (JsonProcessingException e) {
+      throw new RefusedException("The line is not JSON: " + reasonOf(e) + ".", e);
+    } catch (IOException e) {
+      throw new RefusedException("The line is not JSON: it is not UTF-8 text.", e);
+    }
+  }
+
+  private Event<byte[]> withKeys(Event<byte[]> plain, JsonParser parser) throws IOException {
+    if (!parser.isExpectedStartObjectToken()) {
+      throw new RefusedException("The line is not a JSON object.");
+    }
+    Event<byte[]> event = plain;
+    for (String field = parser.nextFieldName(); field != null; field = parser.nextFieldName()) {
+      JsonToken value = parser.nextToken();
+      if (keys.contains(field)) {
+        if (!value.isScalarValue() || value == JsonToken.VALUE_NULL) {
+          throw new MissingKeyException(
+              "The key '" + field + "' must be a string, a number or a boolean.");
+        }
+        if (event.keys().containsKey(field)) {
+          throw new RefusedException("The line has the key '" + field + "' twice.");
+        }
+        event = event.key(field, parser.getText());
+      }
+      parser.skipChildren();
+    }
+    for (String key : keys) {
+      if (!event.keys().containsKey(key)) {
+        throw new MissingKeyException("The line lacks the key '" + key + "'.");
+      }
+    }
+    return event;
+  }
+
+  // Jackson goes on about its own settings and the place, in brackets.
+  private static String reasonOf(JsonProcessingException error) {
+    return error
+        .getOriginalMessage()
+        .replaceFirst("(?s)( \\((start marker|for |JSON String|not recognized)|: enable `).*", "");
+  }
+}

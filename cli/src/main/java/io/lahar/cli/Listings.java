@@ -1,0 +1,155 @@
+package io.lahar.cli;
+
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.base.Ascii;
+import com.google.common.collect.ImmutableList;
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import io.lahar.client.GroupDescription;
+import io.lahar.client.GroupSummary;
+import io.lahar.client.QueueDescription;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** How queues and groups are shown, as text and as JSON. */
+final class Listings {
+  private static final String NONE = "-";
+
+  private Listings() {}
+
+  static ObjectNode json(GroupSummary group) {
+    return JsonNodeFactory.instance
+        .objectNode()
+        .put("name", group.name())
+        .put("key", group.routing().key().orElse(null))
+        .put("partitions", group.routing().partitions())
+        .put("paused", group.paused());
+  }
+
+  static ObjectNode json(GroupDescription group) {
+    ObjectNode json = withBacklog(json(group.summary()), group.backlog(), group.oldestAge());
+    ArrayNode partitions = json.putArray("byPartition");
+    for (GroupDescription.Partition partition : group.partitions()) {
+      ObjectNode entry =
+          partitions
+              .addObject()
+              .put("partition", partition.index())
+              .put("holder", partition.holder().orElse(null));
+      withBacklog(entry, partition.backlog(), partition.oldestAge());
+    }
+    return json;
+  }
+
+  static ObjectNode json(QueueDescription queue) {
+    ObjectNode json =
+        JsonNodeFactory.instance
+            .objectNode()
+            .put("name", queue.name())
+            .put("created", queue.created().toString())
+            .put("backlog", queue.backlog());
+    ArrayNode groups = json.putArray("groups");
+    queue
+        .groups()
+        .forEach(
+            group ->
+                groups.add(withBacklog(json(group.summary()), group.backlog(), group.oldestAge())));
+    return json;
+  }
+
+  static List<String> text(List<GroupSummary> groups) {
+    return table(List.of("GROUP", "KEY", "PARTITIONS", "STATE"), groups, Listings::cells);
+  }
+
+  static List<String> text(GroupDescription group) {
+    GroupSummary summary = group.summary();
+    return ImmutableList.<String>builder()
+        .add(
+            "Group "
+                + summary.name()
+                + ": "
+                + summary.routing()
+                + ", "
+                + state(summary)
+                + ", backlog "
+                + group.backlog())
+        .addAll(
+            table(
+                List.of("PARTITION", "HOLDER", "BACKLOG", "OLDEST"),
+                group.partitions(),
+                p ->
+                    Stream.of(p.index(), p.holder().orElse(NONE), p.backlog(), age(p.oldestAge()))))
+        .build();
+  }
+
+  static List<String> text(QueueDescription queue) {
+    String note = queue.groups().isEmpty() ? ", kept for its first group" : "";
+    return ImmutableList.<String>builder()
+        .add(
+            "Queue "
+                + queue.name()
+                + ": created "
+                + queue.created()
+                + ", backlog "
+                + queue.backlog()
+                + note)
+        .addAll(
+            table(
+                List.of("GROUP", "KEY", "PARTITIONS", "STATE", "BACKLOG", "OLDEST"),
+                queue.groups(),
+                group ->
+                    Stream.concat(
+                        cells(group.summary()),
+                        Stream.of(group.backlog(), age(group.oldestAge())))))
+        .build();
+  }
+
+  @CanIgnoreReturnValue
+  private static ObjectNode withBacklog(
+      ObjectNode json, long backlog, Optional<Duration> oldestAge) {
+    return json.put("backlog", backlog)
+        .put("oldestAgeMillis", oldestAge.map(Duration::toMillis).orElse(null));
+  }
+
+  private static Stream<Object> cells(GroupSummary group) {
+    return Stream.of(
+        group.name(),
+        group.routing().key().orElse(NONE),
+        group.routing().partitions(),
+        state(group));
+  }
+
+  private static String state(GroupSummary group) {
+    return group.paused() ? "paused" : "active";
+  }
+
+  /** As in "2h3m4.5s". */
+  private static String age(Optional<Duration> age) {
+    return age.map(time -> time.minusMillis(time.toMillis() % 100))
+        .map(time -> Ascii.toLowerCase(time.toString().substring("PT".length())))
+        .orElse(NONE);
+  }
+
+  private static <T> List<String> table(
+      List<String> header, List<T> items, Function<T, Stream<Object>> cells) {
+    if (items.isEmpty()) {
+      return List.of();
+    }
+    List<List<String>> rows = new ArrayList<>(List.of(header));
+    items.forEach(item -> rows.add(cells.apply(item).map(String::valueOf).toList()));
+    String format =
+        IntStream.range(0, header.size())
+            .map(
+                column ->
+                    rows.stream().mapToInt(row -> row.get(column).length()).max().orElseThrow())
+            .mapToObj(width -> "%-" + width + "s")
+            .collect(Collectors.joining("  "));
+    return rows.stream().map(row -> format.formatted(row.toArray()).stripTrailing()).toList();
+  }
+}

@@ -1,0 +1,130 @@
+package io.lahar.cli;
+
+import static com.google.common.base.Preconditions.checkArgument;
+
+import com.google.common.util.concurrent.Uninterruptibles;
+import io.lahar.client.Event;
+import io.lahar.client.LaharClient;
+import io.lahar.tx.LaharException;
+import io.lahar.tx.RefusedException;
+import java.io.FileInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.ParentCommand;
+
+/** Enqueues lines. */
+@Command(name = "produce", description = "Enqueue each line of a file or of standard input.")
+@SuppressWarnings("NullAway.Init") // Picocli fills the fields.
+final class ProduceCommand implements Callable<Integer> {
+  private static final int DEFAULT_BATCH = 1_000;
+
+  /** How long the lines from a quiet pipe wait for their batch to fill. */
+  private static final Duration LINGER = Duration.ofMillis(50);
+
+  @ParentCommand Lahar lahar;
+  @Mixin QueueArgument queue;
+
+  @Parameters(
+      index = "1",
+      arity = "0..1",
+      paramLabel = "FILE",
+      description = "Standard input if left out.")
+  Path file = Path.of("-");
+
+  @Option(
+      names = "--key",
+      paramLabel = "KEY",
+      description = "Read lines as JSON, and make this field a key. May be repeated.")
+  List<String> keys = new ArrayList<>();
+
+  @Option(
+      names = "--batch",
+      paramLabel = "N",
+      description = "Events in each transaction (default: 1000).")
+  int batch = DEFAULT_BATCH;
+
+  @Option(names = "--atomic", description = "Commit all the lines or none.")
+  boolean atomic;
+
+  @Override
+  public Integer call() throws IOException {
+    checkArgument(batch >= 1, "--batch must be 1 or more, not %s.", batch);
+    try (InputStream in = lahar.console().open(file);
+        LaharClient client = lahar.connect();
+        BatchWriter writer =
+            new BatchWriter(client, queue.ref(), atomic ? Long.MAX_VALUE : batch)) {
+      // An unknown queue is an error even with no input, and before waiting for any.
+      var unused = client.admin().listGroups(queue.ref());
+      produce(in, writer);
+      lahar.console().say("Committed " + Console.count(writer.committed(), "event") + ".");
+    }
+    return 0;
+  }
+
+  private void produce(InputStream in, BatchWriter writer) {
+    boolean mayPause = !atomic && !(in instanceof FileInputStream stream && isSeekable(stream));
+    LineReader lines = new LineReader(in, mayPause ? () -> commitIfQuiet(in, writer) : () -> {});
+    try {
+      Optional<RefusedException> badLine = enqueueAll(lines, writer);
+      // The good lines of a pipe cannot be read again, so they are not thrown away with a bad one.
+      if (badLine.isEmpty() || !atomic) {
+        writer.commit();
+      }
+      if (badLine.isPresent()) {
+        throw new IOException("Line " + lines.number() + ": " + badLine.get().getMessage());
+      }
+    } catch (IOException | LaharException e) {
+      long committed = writer.committed();
+      throw new RefusedException(
+          e.getMessage()
+              + " "
+              + Console.count(committed, "event")
+              + (committed == 1 ? " was" : " were")
+              + " committed before it.",
+          e);
+    }
+  }
+
+  /** Stops at the first line that is refused, and returns why. */
+  private Optional<RefusedException> enqueueAll(LineReader lines, BatchWriter writer)
+      throws IOException {
+    JsonLines json = new JsonLines(keys);
+    try {
+      for (byte[] line = lines.next(); line != null; line = lines.next()) {
+        (keys.isEmpty() ? Optional.of(Event.of(line)) : json.eventOf(line)).ifPresent(writer::add);
+      }
+      return Optional.empty();
+    } catch (RefusedException e) {
+      return Optional.of(e);
+    }
+  }
+
+  private static void commitIfQuiet(InputStream in, BatchWriter writer) throws IOException {
+    while (writer.waiting().isPresent() && in.available() == 0) {
+      if (writer.waiting().orElseThrow().compareTo(LINGER) >= 0) {
+        writer.commit();
+      } else {
+        Uninterruptibles.sleepUninterruptibly(Duration.ofMillis(1));
+      }
+    }
+  }
+
+  // Standard input may be a file too. Pipes and terminals have no size.
+  private static boolean isSeekable(FileInputStream in) {
+    try {
+      return in.getChannel().size() > 0;
+    } catch (IOException e) {
+      return false;
+    }
+  }
+}

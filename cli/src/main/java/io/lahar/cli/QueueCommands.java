@@ -1,0 +1,71 @@
+package io.lahar.cli;
+
+import com.google.common.collect.Lists;
+import io.lahar.client.LaharClient;
+import io.lahar.client.QueueDescription;
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.ParentCommand;
+
+/** The commands under {@code lahar queue}. */
+@Command(name = "queue", description = "Create, list, describe and drop queues.")
+@SuppressWarnings("NullAway.Init") // Picocli fills the fields.
+final class QueueCommands {
+  @ParentCommand Lahar lahar;
+
+  @Command(description = "Create a queue.")
+  void create(@Mixin QueueArgument queue) throws IOException {
+    try (LaharClient client = lahar.connect()) {
+      client.admin().createQueue(queue.ref());
+      lahar.console().say("Created queue '" + queue.name + "'.");
+    }
+  }
+
+  @Command(description = "List the queues.")
+  void list(@Mixin Format format) throws IOException {
+    try (LaharClient client = lahar.connect()) {
+      List<String> names = client.admin().listQueues();
+      format.print(lahar.console(), Lists.transform(names, name -> Map.of("name", name)), names);
+    }
+  }
+
+  @Command(description = "Show a queue's groups and their backlogs.")
+  void describe(@Mixin QueueArgument queue, @Mixin Format format) throws IOException {
+    try (LaharClient client = lahar.connect()) {
+      QueueDescription description = client.admin().describeQueue(queue.ref());
+      format.print(lahar.console(), Listings.json(description), Listings.text(description));
+    }
+  }
+
+  @Command(description = "Drop a queue, with its groups and events.")
+  void drop(@Mixin QueueArgument queue, @Mixin Confirmation confirmation) throws IOException {
+    try (LaharClient client = lahar.connect()) {
+      QueueDescription description = client.admin().describeQueue(queue.ref());
+      if (description.backlog() > 0) {
+        confirmation.require(
+            lahar.console(),
+            "Dropping queue '" + queue.name + "' discards " + unfinished(description) + ".");
+      }
+      client.admin().dropQueue(queue.ref());
+      lahar.console().say("Dropped queue '" + queue.name + "'.");
+    }
+  }
+
+  private static String unfinished(QueueDescription queue) {
+    return queue.groups().isEmpty()
+        ? Console.count(queue.backlog(), "event")
+        : queue.groups().stream()
+            .filter(group -> group.backlog() > 0)
+            .map(
+                group ->
+                    Console.count(group.backlog(), "event")
+                        + " that group '"
+                        + group.summary().name()
+                        + "' has not finished")
+            .collect(Collectors.joining(", and "));
+  }
+}

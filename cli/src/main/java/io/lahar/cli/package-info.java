@@ -1,0 +1,5 @@
+/** The {@code lahar} command. */
+@NullMarked
+package io.lahar.cli;
+
+import org.jspecify.annotations.NullMarked;

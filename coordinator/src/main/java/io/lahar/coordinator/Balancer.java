@@ -1,0 +1,53 @@
+package io.lahar.coordinator;
+
+import com.google.common.collect.HashMultiset;
+import com.google.common.collect.Multiset;
+import com.google.common.collect.TreeMultiset;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.Iterator;
+import java.util.List;
+import java.util.function.ToLongFunction;
+
+/** Gives each member its fair share of the partitions, to within one, with the fewest moves. */
+final class Balancer {
+  private Balancer() {}
+
+  /** Every member comes to the same answer, and it stays the same while the moves are made. */
+  static List<String> balance(List<String> holders, List<Member> members) {
+    Multiset<String> room = quotas(holders, members);
+    List<String> balanced = new ArrayList<>();
+    for (String holder : holders) {
+      balanced.add(room.remove(holder) ? holder : Assignment.NOBODY);
+    }
+    Iterator<String> takers = room.iterator();
+    balanced.replaceAll(
+        kept -> kept.equals(Assignment.NOBODY) && takers.hasNext() ? takers.next() : kept);
+    return List.copyOf(balanced);
+  }
+
+  private static Multiset<String> quotas(List<String> holders, List<Member> members) {
+    Multiset<String> quotas = TreeMultiset.create();
+    long capacity = members.stream().mapToLong(Member::capacity).sum();
+    if (capacity == 0) {
+      return quotas;
+    }
+    long partitions = holders.size();
+    members.forEach(m -> quotas.add(m.id(), (int) (partitions * m.capacity() / capacity)));
+
+    // What rounding left over goes first to those who would otherwise have to give one up.
+    Multiset<String> held = HashMultiset.create(holders);
+    ToLongFunction<Member> remainder = member -> partitions * member.capacity() % capacity;
+    List<Member> roundedUp =
+        members.stream()
+            .filter(member -> remainder.applyAsLong(member) > 0)
+            .sorted(
+                Comparator.comparing((Member m) -> held.count(m.id()) > quotas.count(m.id()))
+                    .thenComparingLong(remainder)
+                    .reversed())
+            .limit(partitions - quotas.size())
+            .toList();
+    roundedUp.forEach(member -> quotas.add(member.id()));
+    return quotas;
+  }
+}

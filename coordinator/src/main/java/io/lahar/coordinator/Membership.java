@@ -1,0 +1,123 @@
+package io.lahar.coordinator;
+
+import com.google.common.collect.Sets;
+import com.google.common.util.concurrent.Uninterruptibles;
+import java.time.Duration;
+import java.util.Set;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.apache.curator.framework.CuratorFramework;
+import org.apache.curator.framework.state.ConnectionState;
+import org.apache.curator.framework.state.ConnectionStateListener;
+import org.apache.zookeeper.Watcher;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Keeps one worker in its group. There is no leader: whenever anything changes, each member reads
+ * the assignment, works out the same goal, and makes the moves that are its own to make.
+ */
+public final class Membership implements AutoCloseable {
+  private static final Logger LOG = LoggerFactory.getLogger(Membership.class);
+  private static final Duration RETRY_PAUSE = Duration.ofMillis(500);
+  private static final Duration LONGEST_SLEEP = Duration.ofSeconds(10);
+
+  private final String id = GroupNode.newMemberId();
+  private final CuratorFramework curator;
+  private final GroupNode node;
+  private final String name;
+  private final Holder holder;
+  private final Semaphore changes = new Semaphore(0);
+  private final Watcher watcher = unused -> refresh();
+  private final ConnectionStateListener sessionListener = (unused, state) -> onConnection(state);
+  private final AtomicBoolean sessionLost = new AtomicBoolean();
+  private volatile boolean closed;
+
+  Membership(CuratorFramework curator, GroupNode node, String name, Holder holder) {
+    this.curator = curator;
+    this.node = node;
+    this.name = name;
+    this.holder = holder;
+  }
+
+  /** Joins the group. It fails if ZooKeeper is out of reach now, and outlasts that later on. */
+  public void start() {
+    try {
+      node.add(id);
+    } catch (RuntimeException e) {
+      node.remove(id);
+      throw e;
+    }
+    curator.getConnectionStateListenable().addListener(sessionListener);
+    Thread thread = new Thread(this::run, "lahar-membership");
+    thread.setDaemon(true);
+    thread.start();
+  }
+
+  /** Says that the holder's answers may have changed. */
+  public void refresh() {
+    changes.release();
+  }
+
+  /** Leaves the group, so that the others take over at once. */
+  @Override
+  public void close() {
+    closed = true;
+    curator.getConnectionStateListenable().removeListener(sessionListener);
+    node.remove(id);
+    refresh();
+  }
+
+  private void run() {
+    boolean failing = false;
+    while (!closed) {
+      changes.drainPermits();
+      try {
+        reconcile();
+        failing = false;
+      } catch (RuntimeException e) {
+        if (!failing && !closed) {
+          LOG.warn("Cannot share out the partitions, and will try until it works", e);
+        }
+        failing = true;
+      }
+      var unused =
+          Uninterruptibles.tryAcquireUninterruptibly(
+              changes, failing ? RETRY_PAUSE : LONGEST_SLEEP);
+    }
+    // A last round may have joined again while the close was under way.
+    node.remove(id);
+  }
+
+  private void reconcile() {
+    if (sessionLost.getAndSet(false)) {
+      var unused = holder.hold(Assignment.NONE.generation(), Set.of(), Set.of());
+    }
+    GroupNode.View view = node.read(watcher);
+    if (!view.children().contains(id)) {
+      node.add(id);
+      refresh();
+      return;
+    }
+    // Read after the assignment, so that the shape is never the older of the two.
+    Assignment current =
+        view.live().in(holder.shape()).with(new Member(id, name, holder.capacity()));
+    Assignment goal = view.isPaused() ? current.vacated() : current.balanced();
+
+    Set<Integer> held = current.heldBy(id);
+    Set<Integer> due = goal.heldBy(id);
+    Set<Integer> released =
+        holder.hold(current.generation(), Sets.intersection(held, due), Sets.difference(held, due));
+    Assignment next = current.towards(goal, released);
+    if (!next.equals(view.stored())) {
+      node.replace(view, next);
+    }
+  }
+
+  private void onConnection(ConnectionState state) {
+    if (state == ConnectionState.LOST) {
+      sessionLost.set(true);
+    }
+    refresh();
+  }
+}

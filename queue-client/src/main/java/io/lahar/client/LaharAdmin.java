@@ -1,0 +1,108 @@
+package io.lahar.client;
+
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import io.lahar.tx.AlreadyExistsException;
+import io.lahar.tx.NotFoundException;
+import io.lahar.tx.RefusedException;
+import java.net.URI;
+import java.time.Duration;
+import java.util.List;
+import org.apache.hadoop.hbase.TableName;
+
+/**
+ * Manages queues, groups and tables. It is thread-safe, and each change is one transaction. A call
+ * that names a queue, group or table that does not exist throws {@link NotFoundException}.
+ */
+public interface LaharAdmin {
+  int MAX_GROUPS_PER_QUEUE = 1_000;
+
+  /** The most partitions that the groups of one queue may have together. */
+  int MAX_PARTITIONS_PER_QUEUE = 65_536;
+
+  /** How far back a new group looks for events that lack its key. */
+  Duration RECENT = Duration.ofMinutes(10);
+
+  /**
+   * Creates Lahar's namespace and those of its tables that are missing.
+   *
+   * @param coprocessorJar where every RegionServer can read {@code lahar-coprocessor.jar}
+   */
+  void install(URI coprocessorJar);
+
+  /** As {@link #install(URI)}, where the coprocessor is on the RegionServers' class path. */
+  void install();
+
+  /**
+   * Creates a queue. Until it has a group, it keeps every event for the first one.
+   *
+   * @throws AlreadyExistsException if there is one of that name
+   */
+  void createQueue(QueueRef<?> queue);
+
+  /** Creates a queue unless it exists. */
+  void ensureQueue(QueueRef<?> queue);
+
+  /** The names of the queues, in order. */
+  List<String> listQueues();
+
+  /** Counts the backlog of every group, and so takes longer the larger they are. */
+  QueueDescription describeQueue(QueueRef<?> queue);
+
+  /** Drops a queue with its groups and its events. Its workers stop with an error. */
+  void dropQueue(QueueRef<?> queue);
+
+  /**
+   * Creates a group, which gets every event of the queue from the oldest one kept.
+   *
+   * @throws AlreadyExistsException if the queue has a group of that name
+   * @throws MissingKeyException if a {@linkplain #RECENT recent} event that is still stored lacks
+   *     the routing's key, unless {@linkplain GroupOption#FORCE forced}
+   */
+  void createGroup(QueueRef<?> queue, String group, Routing routing, GroupOption... options);
+
+  /**
+   * Creates a group unless it exists. One that exists keeps its size, whatever the routing asks
+   * for.
+   *
+   * @throws RefusedException if it exists and routes differently
+   */
+  void ensureGroup(QueueRef<?> queue, String group, Routing routing, GroupOption... options);
+
+  /** The queue's groups, in the order of their names. */
+  List<GroupSummary> listGroups(QueueRef<?> queue);
+
+  /** Counts the backlog without fetching payloads. It takes longer the larger the backlog is. */
+  GroupDescription describeGroup(QueueRef<?> queue, String group);
+
+  /** Whether the group has finished every event that was committed before this call. */
+  boolean isDrained(QueueRef<?> queue, String group);
+
+  /**
+   * Drops a group, so that its backlog is no longer kept for it. Its workers stop with an error.
+   */
+  void dropGroup(QueueRef<?> queue, String group);
+
+  /**
+   * Changes the number of a group's partitions, live and in key order. The backlog is shared out
+   * too. Producers and other groups go on meanwhile.
+   *
+   * <p>The group's workers first end the batches that they have begun. One that needs over five
+   * seconds for that cannot commit, and its events are delivered again.
+   *
+   * @return how many partitions the group had just before
+   */
+  @CanIgnoreReturnValue
+  int resizeGroup(QueueRef<?> queue, String group, int partitions);
+
+  /** Lets no new batch start until {@link #resumeGroup}. It lasts across resizes and restarts. */
+  void pauseGroup(QueueRef<?> queue, String group);
+
+  void resumeGroup(QueueRef<?> queue, String group);
+
+  /**
+   * Lets transactions use one of the user's tables. Its regions reopen, and its rows stay readable.
+   * From then on it refuses plain HBase writes, and plain reads see only what is committed. Call it
+   * again after adding a column family.
+   */
+  void enableTable(TableName table);
+}

@@ -1,0 +1,51 @@
+package io.lahar.client;
+
+import io.lahar.tx.LimitExceededException;
+import io.lahar.tx.RefusedException;
+import io.lahar.tx.TransactionalTable;
+import org.apache.hadoop.hbase.TableName;
+import org.apache.tephra.TransactionAware;
+
+/**
+ * Takes events, changes tables and adds events, all of which take effect together or not at all.
+ *
+ * <p>It sees the events and rows that were committed when it began. It is for one thread at a time.
+ */
+public interface Transaction {
+  /** The id to pass to {@link LaharClient#outcome}. */
+  long id();
+
+  /**
+   * Opens one of the user's tables.
+   *
+   * @throws RefusedException unless the table is {@linkplain LaharAdmin#enableTable enabled}
+   */
+  TransactionalTable table(TableName name);
+
+  /**
+   * Adds an event to a queue. Nobody can take it before the commit, not even this transaction. An
+   * event that is refused leaves the transaction as it was.
+   *
+   * @throws MissingKeyException if the event lacks a key that a group of the queue routes on
+   * @throws LimitExceededException if it is over {@link Event#MAX_PAYLOAD_BYTES} or {@link
+   *     Event#MAX_METADATA_BYTES}
+   */
+  <T> void enqueue(QueueRef<T> queue, Event<T> event);
+
+  /**
+   * Takes the group's next events, from any of its partitions. The commit finishes them all; after
+   * a rollback they are delivered again. The batch is empty if nothing is left or the group is
+   * paused.
+   *
+   * <p>Transactions that take from one group at once conflict, and only one commits. To work in
+   * parallel, or to wait for events, use a {@link Worker}.
+   */
+  <T> Batch<T> take(QueueRef<T> queue, String group, BatchLimits limits);
+
+  default <T> Batch<T> take(QueueRef<T> queue, String group) {
+    return take(queue, group, BatchLimits.DEFAULT);
+  }
+
+  /** Has another Tephra-aware store commit and roll back with this transaction. */
+  void join(TransactionAware participant);
+}

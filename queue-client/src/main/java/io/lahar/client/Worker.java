@@ -1,0 +1,176 @@
+package io.lahar.client;
+
+import static com.google.common.base.Preconditions.checkArgument;
+
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import io.lahar.client.internal.Checks;
+import io.lahar.client.internal.Services;
+import io.lahar.client.internal.worker.RunningWorker;
+import io.lahar.client.internal.worker.WorkerSettings;
+import io.lahar.tx.NotFoundException;
+import java.lang.management.ManagementFactory;
+import java.time.Duration;
+import java.time.temporal.ChronoUnit;
+import java.util.Set;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Threads that hand a group's events to a {@link Handler}, one transaction for each batch.
+ *
+ * <p><b>Sharing.</b> Workers in any number of processes share the group's partitions, in proportion
+ * to their threads. A partition is in one batch at a time, so threads beyond the number of
+ * partitions stay idle.
+ *
+ * <p><b>Failures.</b> When the handler throws, its events come again after a growing pause, in
+ * smaller batches. An event that always fails holds up its partition, and the others flow. A worker
+ * outlasts an outage of the cluster. It stops by itself only when its group is dropped or the
+ * handler throws an {@link Error}.
+ *
+ * <p><b>Crashes.</b> When a process dies, its batches roll back and its partitions move once its
+ * ZooKeeper session ends. On SIGTERM a worker closes itself.
+ */
+public interface Worker extends AutoCloseable {
+  /** The partitions that it holds now. */
+  Set<Integer> partitions();
+
+  /** How many events its batches have committed. */
+  long finishedEvents();
+
+  /**
+   * Waits until the worker has stopped, and says whether it did so in time. If an error stopped it,
+   * this throws that error.
+   */
+  boolean awaitStop(Duration timeout) throws InterruptedException;
+
+  /** As {@link #awaitStop(Duration)}, for as long as it takes. */
+  default void awaitStop() throws InterruptedException {
+    var unused = awaitStop(ChronoUnit.FOREVER.getDuration());
+  }
+
+  /**
+   * Lets the running batches end, and hands the partitions over. Batches that outlast {@link
+   * Builder#closeTimeout} roll back. Called from a handler or a listener, it does not wait.
+   */
+  @Override
+  void close();
+
+  /** The settings of a worker. */
+  final class Builder<T> {
+    public static final int MAX_THREADS = 4_096;
+    public static final Duration DEFAULT_MAX_WAIT = Duration.ofMillis(25);
+    public static final Duration DEFAULT_CLOSE_TIMEOUT = Duration.ofSeconds(20);
+
+    private final Services services;
+    private final QueueRef<T> queue;
+    private final String group;
+    private @Nullable String name;
+    private int threads = 1;
+    private BatchLimits limits = BatchLimits.DEFAULT;
+    private Duration maxWait = DEFAULT_MAX_WAIT;
+    private Duration maxBatchTime;
+    private Duration closeTimeout = DEFAULT_CLOSE_TIMEOUT;
+    private long stopAfter = Long.MAX_VALUE;
+    private PartitionListener listener = new PartitionListener() {};
+    private @Nullable Consumer<Throwable> onError;
+
+    Builder(Services services, QueueRef<T> queue, String group) {
+      this.services = services;
+      this.queue = queue;
+      this.group = group;
+      maxBatchTime = services.cluster().settings().maxTransactionTime();
+    }
+
+    /** What a group's description calls this worker; the process id and host unless set. */
+    @CanIgnoreReturnValue
+    public Builder<T> name(String value) {
+      name = Checks.label("A worker's name", value);
+      return this;
+    }
+
+    /** How many batches run at once; one unless set. */
+    @CanIgnoreReturnValue
+    public Builder<T> threads(int count) {
+      threads = Checks.inRange("A worker's threads", count, MAX_THREADS);
+      return this;
+    }
+
+    @CanIgnoreReturnValue
+    public Builder<T> limits(BatchLimits value) {
+      limits = value;
+      return this;
+    }
+
+    /**
+     * How long a batch may wait to fill, counted from its partition's last batch. So a busy
+     * partition gives large batches, and an event on a quiet one does not wait.
+     */
+    @CanIgnoreReturnValue
+    public Builder<T> maxWait(Duration value) {
+      maxWait = value.isZero() ? value : Checks.positive("The longest wait", value);
+      return this;
+    }
+
+    /**
+     * How long a batch may run; the client's longest time of a transaction unless set. Past it the
+     * batch cannot commit, its thread counts as stuck and loses its partitions, and later batches
+     * are smaller.
+     */
+    @CanIgnoreReturnValue
+    public Builder<T> maxBatchTime(Duration value) {
+      maxBatchTime = Checks.positive("The longest time of a batch", value);
+      return this;
+    }
+
+    /** How long closing waits for the batches that are running. */
+    @CanIgnoreReturnValue
+    public Builder<T> closeTimeout(Duration value) {
+      closeTimeout = Checks.positive("The close timeout", value);
+      return this;
+    }
+
+    /** Stops the worker once it has finished exactly so many events. */
+    @CanIgnoreReturnValue
+    public Builder<T> stopAfter(long events) {
+      checkArgument(events > 0, "The events to stop after must be 1 or more, not %s.", events);
+      stopAfter = events;
+      return this;
+    }
+
+    @CanIgnoreReturnValue
+    public Builder<T> listener(PartitionListener value) {
+      listener = value;
+      return this;
+    }
+
+    /**
+     * Hears of each failure but conflicts, on any of the worker's threads. Unless set, they are
+     * logged.
+     */
+    @CanIgnoreReturnValue
+    public Builder<T> onError(Consumer<Throwable> value) {
+      onError = value;
+      return this;
+    }
+
+    /**
+     * Joins the group and starts the threads.
+     *
+     * @throws NotFoundException if there is no such queue or group
+     */
+    public Worker start(Handler<T> handler) {
+      WorkerSettings settings =
+          new WorkerSettings(
+              name == null ? ManagementFactory.getRuntimeMXBean().getName() : name,
+              threads,
+              limits,
+              maxWait,
+              maxBatchTime,
+              closeTimeout,
+              stopAfter,
+              listener,
+              onError);
+      return RunningWorker.start(services, queue, group, settings, handler);
+    }
+  }
+}

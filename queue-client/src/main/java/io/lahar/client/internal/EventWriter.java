@@ -1,0 +1,114 @@
+package io.lahar.client.internal;
+
+import io.lahar.client.Event;
+import io.lahar.client.MissingKeyException;
+import io.lahar.client.QueueRef;
+import io.lahar.storage.catalog.Layout;
+import io.lahar.storage.catalog.QueueState;
+import io.lahar.storage.catalog.Topics;
+import io.lahar.storage.pack.EventId;
+import io.lahar.storage.pack.Metadata;
+import io.lahar.storage.pack.PackBuffer;
+import io.lahar.storage.pack.StoredEvent;
+import io.lahar.storage.pack.StoredPartition;
+import io.lahar.tx.LimitExceededException;
+import io.lahar.tx.RefusedException;
+import io.lahar.tx.internal.client.OpenTransaction;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Packs one transaction's events, and sends them once they are many or it commits. */
+final class EventWriter {
+  private static final long MAX_BUFFERED_BYTES = 4 << 20;
+
+  private record Target(long queueId, List<Layout> layouts, List<String> requiredKeys) {}
+
+  private final CatalogCache catalog;
+  private final OpenTransaction tx;
+  private final Map<String, Target> targets = new HashMap<>();
+  private final PackBuffer packs = new PackBuffer(PackBuffer.DEFAULT_PACK_BYTES);
+  private long counter;
+
+  EventWriter(CatalogCache catalog, OpenTransaction tx) {
+    this.catalog = catalog;
+    this.tx = tx;
+    tx.beforeCommit(this::stage);
+  }
+
+  <T> void add(QueueRef<T> queue, Event<T> event) {
+    Target target = targets.computeIfAbsent(queue.name(), this::lookUp);
+    for (String key : target.requiredKeys()) {
+      if (!event.keys().containsKey(key)) {
+        throw new MissingKeyException(
+            "The event lacks the key '"
+                + key
+                + "', which a group of queue '"
+                + queue.name()
+                + "' routes on.");
+      }
+    }
+    ByteBuffer metadata = metadataOf(event);
+    ByteBuffer payload = payloadOf(queue, event);
+    StoredEvent stored = new StoredEvent(new EventId(tx.id(), ++counter), metadata, payload);
+    for (Layout layout : target.layouts()) {
+      StoredPartition partition = layout.partitionOf(stored);
+      packs.add(partition, stored);
+      tx.announce(Topics.ofPartition(partition));
+      if (packs.heapBytes() >= MAX_BUFFERED_BYTES) {
+        stage();
+        tx.send();
+      }
+    }
+    tx.announce(Topics.ofEvents(target.queueId()));
+  }
+
+  private Target lookUp(String name) {
+    QueueState queue = catalog.queue(tx, name);
+    List<Layout> layouts = queue.activeLayouts();
+    List<String> keys =
+        layouts.stream()
+            .flatMap(layout -> layout.partitioning().rule().requiredKey().stream())
+            .toList();
+    return new Target(queue.id(), layouts, keys);
+  }
+
+  private void stage() {
+    tx.stage(tx.cluster().namespace().events(), packs.drain());
+  }
+
+  private static ByteBuffer metadataOf(Event<?> event) {
+    byte[] metadata =
+        new Metadata(
+                event.keys(),
+                event.headers(),
+                event.type().orElse(null),
+                event.eventTime().orElse(null))
+            .encode();
+    if (metadata.length > Event.MAX_METADATA_BYTES) {
+      throw new LimitExceededException(
+          "The event's keys, type and headers take "
+              + metadata.length
+              + " bytes, over the limit of 64 KiB.");
+    }
+    return ByteBuffer.wrap(metadata);
+  }
+
+  private static <T> ByteBuffer payloadOf(QueueRef<T> queue, Event<T> event) {
+    byte[] payload;
+    try {
+      payload = queue.codec().encode(event.value());
+    } catch (IOException e) {
+      throw new RefusedException(
+          "Cannot encode an event for queue '" + queue.name() + "': " + e, e);
+    }
+    if (payload.length > Event.MAX_PAYLOAD_BYTES) {
+      throw new LimitExceededException(
+          "The event has " + payload.length + " bytes, over the limit of 8 MiB.");
+    }
+    // The caller may fill the same array again before the commit.
+    return ByteBuffer.wrap(payload.clone());
+  }
+}

@@ -1,0 +1,83 @@
+package io.lahar.client.internal;
+
+import io.lahar.storage.catalog.Group;
+import io.lahar.storage.catalog.QueueState;
+import io.lahar.storage.read.PackPart;
+import io.lahar.storage.read.PackQuery;
+import io.lahar.storage.read.PackScanner;
+import io.lahar.storage.read.RangeReader;
+import io.lahar.tx.internal.Guard;
+import io.lahar.tx.internal.client.Cluster;
+import io.lahar.tx.internal.client.OpenTransaction;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import org.apache.hadoop.hbase.TableName;
+import org.apache.hadoop.hbase.client.AdvancedScanResultConsumer;
+import org.apache.hadoop.hbase.client.Result;
+import org.apache.hadoop.hbase.client.Scan;
+
+/** Runs queries for events as scans, which the coprocessor filters. */
+public final class EventsTable implements PackScanner {
+  // The query's quota bounds the answer, so HBase need not cut it into several calls.
+  private static final long MAX_RESULT_BYTES = 96L << 20;
+
+  private final Cluster cluster;
+
+  private EventsTable(Cluster cluster) {
+    this.cluster = cluster;
+  }
+
+  /** Reads the queue by the group's routing, with the transaction's invalid list. */
+  public static RangeReader reader(OpenTransaction tx, QueueState queue, Group group) {
+    return new RangeReader(
+        new EventsTable(tx.cluster()), queue.layouts(), queue.layoutOf(group), tx.invalid());
+  }
+
+  @Override
+  public List<PackPart> scan(byte[] startRow, byte[] stopRow, PackQuery query) {
+    Scan scan =
+        Guard.add(new Scan())
+            .withStartRow(startRow)
+            .withStopRow(stopRow)
+            .setReadType(Scan.ReadType.PREAD)
+            .setCacheBlocks(false)
+            .setMaxResultSize(MAX_RESULT_BYTES)
+            .setAttribute(PackQuery.ATTRIBUTE, query.encode());
+    TableName table = cluster.namespace().events();
+    Collector collector = new Collector();
+    cluster.reader(table).scan(scan, collector);
+    // Each call of the scan has the timeout. The whole may take longer, if it passes over much.
+    return cluster.join(table, collector.result, ChronoUnit.FOREVER.getDuration());
+  }
+
+  private static final class Collector implements AdvancedScanResultConsumer {
+    final CompletableFuture<List<PackPart>> result = new CompletableFuture<>();
+    private final List<PackPart> parts = new ArrayList<>();
+
+    // A scan that reopens, or goes on into the next region, would start with a fresh quota.
+    @Override
+    public void onNext(Result[] rows, ScanController controller) {
+      for (Result row : rows) {
+        PackPart part = PackPart.of(row.rawCells()[0]);
+        parts.add(part);
+        if (part.withheld() != null) {
+          controller.terminate();
+          onComplete();
+          return;
+        }
+      }
+    }
+
+    @Override
+    public void onError(Throwable error) {
+      result.completeExceptionally(error);
+    }
+
+    @Override
+    public void onComplete() {
+      result.complete(parts);
+    }
+  }
+}

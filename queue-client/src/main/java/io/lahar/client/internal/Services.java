@@ -1,0 +1,59 @@
+package io.lahar.client.internal;
+
+import io.lahar.client.Worker;
+import io.lahar.client.internal.admin.UserTables;
+import io.lahar.coordinator.Coordinator;
+import io.lahar.tx.internal.client.Cluster;
+import io.lahar.tx.internal.client.TransactionClient;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+
+/** What everything that one client makes has in common. */
+public final class Services implements AutoCloseable {
+  private final TransactionClient transactions;
+  private final Coordinator coordinator;
+  private final CatalogCache catalog;
+  private final UserTables userTables;
+  private final Set<Worker> workers = ConcurrentHashMap.newKeySet();
+
+  public Services(Cluster cluster, Coordinator coordinator) {
+    this.coordinator = coordinator;
+    transactions = new TransactionClient(cluster);
+    catalog = new CatalogCache(transactions);
+    userTables = new UserTables(cluster);
+  }
+
+  public TransactionClient transactions() {
+    return transactions;
+  }
+
+  public Cluster cluster() {
+    return transactions.cluster();
+  }
+
+  public Coordinator coordinator() {
+    cluster().checkOpen();
+    return coordinator;
+  }
+
+  public CatalogCache catalog() {
+    return catalog;
+  }
+
+  public UserTables userTables() {
+    return userTables;
+  }
+
+  /** The workers that are running, and that close with the client. */
+  public Set<Worker> workers() {
+    return workers;
+  }
+
+  @Override
+  public void close() {
+    List.copyOf(workers).forEach(Worker::close);
+    coordinator.close();
+    transactions.close();
+  }
+}

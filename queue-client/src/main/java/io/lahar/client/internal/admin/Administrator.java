@@ -1,0 +1,176 @@
+package io.lahar.client.internal.admin;
+
+import io.lahar.client.GroupDescription;
+import io.lahar.client.GroupOption;
+import io.lahar.client.GroupSummary;
+import io.lahar.client.LaharAdmin;
+import io.lahar.client.MissingKeyException;
+import io.lahar.client.QueueDescription;
+import io.lahar.client.QueueRef;
+import io.lahar.client.Routing;
+import io.lahar.client.internal.Checks;
+import io.lahar.client.internal.Services;
+import io.lahar.coordinator.Pause;
+import io.lahar.storage.catalog.Group;
+import io.lahar.storage.catalog.QueueState;
+import io.lahar.storage.keyspace.Partitioning;
+import io.lahar.tx.AlreadyExistsException;
+import io.lahar.tx.RefusedException;
+import java.net.URI;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import org.apache.hadoop.hbase.TableName;
+
+/** Checks each administrative call, and passes it to the class whose job it is. */
+public final class Administrator implements LaharAdmin {
+  private static final Duration RESIZE_PATIENCE = Duration.ofSeconds(5);
+
+  private final Services services;
+  private final CatalogEditor editor;
+  private final Inspector inspector;
+
+  public Administrator(Services services) {
+    this.services = services;
+    editor = new CatalogEditor(services.transactions());
+    inspector = new Inspector(services);
+  }
+
+  @Override
+  public void install() {
+    new Installer(services.cluster(), null).install();
+  }
+
+  @Override
+  public void install(URI coprocessorJar) {
+    new Installer(services.cluster(), coprocessorJar.toString()).install();
+  }
+
+  @Override
+  public void createQueue(QueueRef<?> queue) {
+    if (!editor.createQueue(queue.name())) {
+      throw new AlreadyExistsException("There is already a queue '" + queue.name() + "'.");
+    }
+  }
+
+  @Override
+  public void ensureQueue(QueueRef<?> queue) {
+    var unused = editor.createQueue(queue.name());
+  }
+
+  @Override
+  public List<String> listQueues() {
+    return inspector.queueNames();
+  }
+
+  @Override
+  public QueueDescription describeQueue(QueueRef<?> queue) {
+    return inspector.describeQueue(queue.name());
+  }
+
+  @Override
+  public void dropQueue(QueueRef<?> queue) {
+    editor.dropQueue(queue.name());
+  }
+
+  @Override
+  public void createGroup(
+      QueueRef<?> queue, String group, Routing routing, GroupOption... options) {
+    if (createUnlessExists(queue, group, routing, List.of(options)).isPresent()) {
+      throw new AlreadyExistsException(
+          "Queue '" + queue.name() + "' already has a group '" + group + "'.");
+    }
+  }
+
+  @Override
+  public void ensureGroup(
+      QueueRef<?> queue, String group, Routing routing, GroupOption... options) {
+    Routing existing =
+        createUnlessExists(queue, group, routing, List.of(options))
+            .map(found -> Routings.of(found.partitioning()))
+            .orElse(routing);
+    if (!existing.partitions(routing.partitions()).equals(routing)) {
+      throw new RefusedException(
+          "Group '"
+              + group
+              + "' exists with another routing: it has "
+              + existing
+              + ", and not "
+              + routing
+              + ".");
+    }
+  }
+
+  @Override
+  public List<GroupSummary> listGroups(QueueRef<?> queue) {
+    return services.catalog().current(queue.name()).groups().stream()
+        .map(Inspector::summary)
+        .toList();
+  }
+
+  @Override
+  public GroupDescription describeGroup(QueueRef<?> queue, String group) {
+    return inspector.describeGroup(queue.name(), Checks.groupName(group));
+  }
+
+  @Override
+  public boolean isDrained(QueueRef<?> queue, String group) {
+    return inspector.isDrained(queue.name(), Checks.groupName(group));
+  }
+
+  @Override
+  public void dropGroup(QueueRef<?> queue, String group) {
+    editor.dropGroup(queue.name(), Checks.groupName(group));
+  }
+
+  @Override
+  public int resizeGroup(QueueRef<?> queue, String groupName, int partitions) {
+    QueueState state = services.catalog().current(queue.name());
+    Group group = state.group(Checks.groupName(groupName));
+    if (group.partitioning().count() == partitions) {
+      return partitions;
+    }
+    // A size that would be refused must not pause anything.
+    CatalogEditor.checkLimits(state, group.resized(group.generation(), partitions));
+    try (Pause unused = services.coordinator().pause(group.id(), RESIZE_PATIENCE)) {
+      return editor.resize(queue.name(), groupName, partitions);
+    }
+  }
+
+  @Override
+  public void pauseGroup(QueueRef<?> queue, String group) {
+    editor.setPaused(queue.name(), Checks.groupName(group), true);
+  }
+
+  @Override
+  public void resumeGroup(QueueRef<?> queue, String group) {
+    editor.setPaused(queue.name(), Checks.groupName(group), false);
+  }
+
+  @Override
+  public void enableTable(TableName table) {
+    services.userTables().enable(table);
+  }
+
+  /** Returns the group if there was one already. */
+  private Optional<Group> createUnlessExists(
+      QueueRef<?> queue, String group, Routing routing, List<GroupOption> options) {
+    Optional<Group> existing =
+        services.catalog().current(queue.name()).findGroup(Checks.groupName(group));
+    if (existing.isPresent()) {
+      return existing;
+    }
+    Partitioning partitioning = Routings.partitioningOf(routing);
+    if (!options.contains(GroupOption.FORCE)
+        && inspector.recentEventLacksKey(queue.name(), partitioning)) {
+      throw new MissingKeyException(
+          "Recent events of queue '"
+              + queue.name()
+              + "' lack the key '"
+              + routing.key().orElseThrow()
+              + "', so their producers would start to fail. Have them set it, or force the group.");
+    }
+    return editor.createGroup(
+        queue.name(), group, partitioning, options.contains(GroupOption.START_AT_END));
+  }
+}

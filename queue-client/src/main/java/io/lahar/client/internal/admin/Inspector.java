@@ -1,0 +1,160 @@
+package io.lahar.client.internal.admin;
+
+import io.lahar.client.GroupDescription;
+import io.lahar.client.GroupSummary;
+import io.lahar.client.LaharAdmin;
+import io.lahar.client.QueueDescription;
+import io.lahar.client.internal.EventsTable;
+import io.lahar.client.internal.Services;
+import io.lahar.coordinator.Shape;
+import io.lahar.storage.catalog.Catalog;
+import io.lahar.storage.catalog.Group;
+import io.lahar.storage.catalog.QueueState;
+import io.lahar.storage.cursor.Progress;
+import io.lahar.storage.keyspace.KeyRange;
+import io.lahar.storage.keyspace.Partitioning;
+import io.lahar.storage.read.Intake;
+import io.lahar.storage.read.RangeReader;
+import io.lahar.tx.internal.Snapshot;
+import io.lahar.tx.internal.TransactionIds;
+import io.lahar.tx.internal.client.OpenTransaction;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.LongSummaryStatistics;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.BiFunction;
+
+/** Answers questions about queues and groups, each from one snapshot, and changes nothing. */
+final class Inspector {
+  private static final int IDS_PER_READ = 100_000;
+
+  // No real group has this name.
+  private static final String IMAGINED = "";
+
+  private final Services services;
+
+  Inspector(Services services) {
+    this.services = services;
+  }
+
+  static GroupSummary summary(Group group) {
+    return new GroupSummary(group.name(), Routings.of(group.partitioning()), group.paused());
+  }
+
+  List<String> queueNames() {
+    List<String> names = new ArrayList<>();
+    try (OpenTransaction tx = services.transactions().begin()) {
+      new Catalog(tx).forEachQueue(queue -> names.add(queue.name()));
+    }
+    return List.copyOf(names);
+  }
+
+  QueueDescription describeQueue(String name) {
+    return inspect(
+        name,
+        (tx, queue) -> {
+          List<GroupDescription> groups =
+              queue.groups().stream().map(group -> describe(tx, queue, group)).toList();
+          long backlog =
+              groups.stream()
+                  .mapToLong(GroupDescription::backlog)
+                  .max()
+                  .orElseGet(() -> countKept(tx, queue));
+          return new QueueDescription(name, TransactionIds.timeOf(queue.id()), backlog, groups);
+        });
+  }
+
+  GroupDescription describeGroup(String queueName, String group) {
+    return inspect(queueName, (tx, queue) -> describe(tx, queue, queue.group(group)));
+  }
+
+  boolean isDrained(String queueName, String groupName) {
+    return inspect(
+        queueName,
+        (tx, queue) -> {
+          Group group = queue.group(groupName);
+          RangeReader reader = EventsTable.reader(tx, queue, group);
+          return new Catalog(tx)
+              .progress(group).stream().noneMatch(progress -> hasEvent(tx, reader, progress));
+        });
+  }
+
+  /** Reads as a group with that partitioning would, but only where events without its key go. */
+  boolean recentEventLacksKey(String queueName, Partitioning partitioning) {
+    return partitioning.rule().requiredKey().isPresent()
+        && inspect(
+            queueName,
+            (tx, queue) -> {
+              if (queue.activeLayouts().stream()
+                  .anyMatch(layout -> layout.partitioning().rule().equals(partitioning.rule()))) {
+                return false;
+              }
+              Group group = Group.create(tx.id(), IMAGINED, partitioning);
+              Instant since = TransactionIds.timeOf(tx.id()).minus(LaharAdmin.RECENT);
+              Snapshot older =
+                  Snapshot.upTo(TransactionIds.firstAt(since)).intersect(tx.snapshot());
+              RangeReader reader = EventsTable.reader(tx, queue.withGroup(tx.id(), group), group);
+              return hasEvent(tx, reader, Progress.at(KeyRange.LACKING_KEY, older));
+            });
+  }
+
+  private <R> R inspect(String queueName, BiFunction<OpenTransaction, QueueState, R> question) {
+    try (OpenTransaction tx = services.transactions().begin()) {
+      return question.apply(tx, new Catalog(tx).queue(queueName));
+    }
+  }
+
+  private GroupDescription describe(OpenTransaction tx, QueueState queue, Group group) {
+    Map<Integer, String> holders =
+        services
+            .coordinator()
+            .holders(group.id(), new Shape(group.generation(), group.partitioning().count()));
+    RangeReader reader = EventsTable.reader(tx, queue, group);
+    List<GroupDescription.Partition> partitions = new ArrayList<>();
+    for (Progress progress : new Catalog(tx).progress(group)) {
+      int index = partitions.size();
+      LongSummaryStatistics writers = writersOfBacklog(tx, reader, progress);
+      Optional<Duration> age =
+          writers.getCount() == 0
+              ? Optional.empty()
+              : Optional.of(
+                  Duration.between(
+                      TransactionIds.timeOf(writers.getMin()), TransactionIds.timeOf(tx.id())));
+      partitions.add(
+          new GroupDescription.Partition(
+              index, Optional.ofNullable(holders.get(index)), writers.getCount(), age));
+    }
+    return new GroupDescription(summary(group), List.copyOf(partitions));
+  }
+
+  private static long countKept(OpenTransaction tx, QueueState queue) {
+    RangeReader reader =
+        EventsTable.reader(tx, queue, Group.create(tx.id(), IMAGINED, Partitioning.DEFAULT));
+    return Progress.recut(List.of(Progress.at(KeyRange.ALL, queue.floor())), Partitioning.DEFAULT)
+        .stream()
+        .mapToLong(progress -> writersOfBacklog(tx, reader, progress).getCount())
+        .sum();
+  }
+
+  /** Sums up the writer of each unfinished event. */
+  private static LongSummaryStatistics writersOfBacklog(
+      OpenTransaction tx, RangeReader reader, Progress from) {
+    LongSummaryStatistics writers = new LongSummaryStatistics();
+    Progress progress = from;
+    while (!progress.hasReached(tx.snapshot())) {
+      Intake intake = Intake.ofIds(IDS_PER_READ);
+      progress = reader.take(progress, tx.snapshot(), intake);
+      intake.events().forEach(event -> writers.accept(event.id().writer()));
+    }
+    return writers;
+  }
+
+  private static boolean hasEvent(OpenTransaction tx, RangeReader reader, Progress progress) {
+    Intake intake = Intake.ofIds(1);
+    var unused = reader.take(progress, tx.snapshot(), intake);
+    return intake.isFull();
+  }
+}

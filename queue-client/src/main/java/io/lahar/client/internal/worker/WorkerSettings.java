@@ -1,0 +1,20 @@
+package io.lahar.client.internal.worker;
+
+import io.lahar.client.BatchLimits;
+import io.lahar.client.PartitionListener;
+import io.lahar.client.Worker;
+import java.time.Duration;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** What {@link Worker.Builder} has gathered. */
+public record WorkerSettings(
+    String name,
+    int threads,
+    BatchLimits limits,
+    Duration maxWait,
+    Duration maxBatchTime,
+    Duration closeTimeout,
+    long stopAfter,
+    PartitionListener listener,
+    @Nullable Consumer<Throwable> onError) {}
