@@ -1,6 +1,7 @@
 package io.lahar.client;
 
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import io.lahar.storage.catalog.QueueState;
 import io.lahar.tx.AlreadyExistsException;
 import io.lahar.tx.NotFoundException;
 import io.lahar.tx.RefusedException;
@@ -14,10 +15,10 @@ import org.apache.hadoop.hbase.TableName;
  * that names a queue, group or table that does not exist throws {@link NotFoundException}.
  */
 public interface LaharAdmin {
-  int MAX_GROUPS_PER_QUEUE = 1_000;
+  int MAX_GROUPS_PER_QUEUE = QueueState.MAX_GROUPS;
 
   /** The most partitions that the groups of one queue may have together. */
-  int MAX_PARTITIONS_PER_QUEUE = 65_536;
+  int MAX_PARTITIONS_PER_QUEUE = QueueState.MAX_PARTITIONS;
 
   /** How far back a new group looks for events that lack its key. */
   Duration RECENT = Duration.ofMinutes(10);

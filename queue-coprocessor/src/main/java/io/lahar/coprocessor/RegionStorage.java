@@ -34,7 +34,7 @@ public final class RegionStorage implements HostRegion {
   @Override
   public List<byte[]> values(Scan scan) throws IOException {
     List<byte[]> values = new ArrayList<>();
-    Regions.forEachCell(region, scan, cell -> values.add(CellUtil.cloneValue(cell)));
+    Cells.forEach(region, scan, cell -> values.add(CellUtil.cloneValue(cell)));
     return values;
   }
 }

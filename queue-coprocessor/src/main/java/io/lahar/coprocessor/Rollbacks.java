@@ -31,7 +31,7 @@ final class Rollbacks {
     InternalScan scan = new InternalScan(new Scan().setRaw(true).readAllVersions());
     scan.addFamily(store.getColumnFamilyDescriptor().getName());
     scan.checkOnlyMemStore();
-    Regions.forEachCell(
+    Cells.forEach(
         region,
         scan,
         cell -> {

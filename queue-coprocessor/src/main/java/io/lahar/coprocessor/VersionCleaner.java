@@ -18,7 +18,7 @@ final class VersionCleaner implements Predicate<Cell> {
   private final Expiry expiry;
   private final boolean allFiles;
 
-  // A copy of the key of the last version that hides those under it. HBase reuses cells' memory.
+  // The last version that hides those under it.
   private @Nullable Cell settled;
 
   VersionCleaner(
@@ -42,13 +42,7 @@ final class VersionCleaner implements Predicate<Cell> {
     if (id > view.seenByAll() || mayBeUndone.test(id)) {
       return false;
     }
-    settled =
-        new KeyValue(
-            CellUtil.cloneRow(cell),
-            CellUtil.cloneFamily(cell),
-            CellUtil.cloneQualifier(cell),
-            id,
-            KeyValue.Type.Put);
+    settled = Cells.copyKey(cell);
     // Short of all files, an older version elsewhere would come back to life.
     return allFiles && (Tombstone.is(cell) || expiry.hasExpired(cell));
   }

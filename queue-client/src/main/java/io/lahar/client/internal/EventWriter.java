@@ -76,7 +76,7 @@ final class EventWriter {
   }
 
   private void stage() {
-    tx.stage(tx.cluster().namespace().events(), packs.drain());
+    tx.stage(tx.namespace().events(), packs.drain());
   }
 
   private static ByteBuffer metadataOf(Event<?> event) {

@@ -10,7 +10,7 @@ import io.lahar.tx.LaharException;
 import io.lahar.tx.NotFoundException;
 import io.lahar.tx.RowScanner;
 import io.lahar.tx.TransactionalTable;
-import io.lahar.tx.internal.client.OpenTransaction;
+import io.lahar.tx.internal.client.TransactionScope;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -28,17 +28,19 @@ public final class Catalog {
   public static final String FAMILY = "c";
 
   private static final byte[] FAMILY_BYTES = FAMILY.getBytes(UTF_8);
-  private static final byte[] COLUMN = {};
+  // Not empty: HBase steps through every version of an empty qualifier, where it would seek past
+  // them.
+  private static final byte[] COLUMN = {'v'};
   private static final byte[] QUEUE_PREFIX = {'q'};
 
-  private final OpenTransaction tx;
+  private final TransactionScope tx;
   private final TransactionalTable queues;
   private final TransactionalTable cursors;
 
-  public Catalog(OpenTransaction tx) {
+  public Catalog(TransactionScope tx) {
     this.tx = tx;
-    queues = tx.table(tx.cluster().namespace().catalog());
-    cursors = tx.table(tx.cluster().namespace().cursors());
+    queues = tx.table(tx.namespace().catalog());
+    cursors = tx.table(tx.namespace().cursors());
   }
 
   public Optional<QueueState> findQueue(String name) {

@@ -6,6 +6,7 @@ import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import io.lahar.storage.cursor.Progress;
 import io.lahar.storage.keyspace.Partitioning;
+import io.lahar.tx.LimitExceededException;
 import io.lahar.tx.NotFoundException;
 import io.lahar.tx.internal.Decoder;
 import io.lahar.tx.internal.Encoder;
@@ -34,6 +35,11 @@ public record QueueState(
     List<Group> groups,
     Snapshot floor,
     long heldUntil) {
+  public static final int MAX_GROUPS = 1_000;
+
+  /** Over all groups, so that one transaction can delete every cursor. */
+  public static final int MAX_PARTITIONS = 65_536;
+
   private static final int VERSION = 1;
 
   public static QueueState create(long transactionId, String name, Snapshot now) {
@@ -69,6 +75,15 @@ public record QueueState(
     List<Group> changed = new ArrayList<>(groupsExcept(group.name()));
     changed.add(group);
     changed.sort(Comparator.comparing(Group::name));
+    if (changed.size() > MAX_GROUPS
+        || changed.stream().mapToInt(g -> g.partitioning().count()).sum() > MAX_PARTITIONS) {
+      throw new LimitExceededException(
+          "A queue may have at most "
+              + MAX_GROUPS
+              + " groups, with "
+              + MAX_PARTITIONS
+              + " partitions in all.");
+    }
     return withGroups(transactionId, changed);
   }
 

@@ -12,6 +12,7 @@ import io.lahar.client.internal.Checks;
 import io.lahar.client.internal.Services;
 import io.lahar.coordinator.Pause;
 import io.lahar.storage.catalog.Group;
+import io.lahar.storage.catalog.QueueEdit;
 import io.lahar.storage.catalog.QueueState;
 import io.lahar.storage.keyspace.Partitioning;
 import io.lahar.tx.AlreadyExistsException;
@@ -20,11 +21,15 @@ import java.net.URI;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
 import org.apache.hadoop.hbase.TableName;
 
 /** Checks each administrative call, and passes it to the class whose job it is. */
 public final class Administrator implements LaharAdmin {
   private static final Duration RESIZE_PATIENCE = Duration.ofSeconds(5);
+
+  private static final Predicate<Group> NO_GROUP = group -> false;
 
   private final Services services;
   private final CatalogEditor editor;
@@ -70,7 +75,7 @@ public final class Administrator implements LaharAdmin {
 
   @Override
   public void dropQueue(QueueRef<?> queue) {
-    editor.dropQueue(queue.name());
+    editor.edit(queue.name(), group -> true, QueueEdit::dropQueue);
   }
 
   @Override
@@ -120,7 +125,7 @@ public final class Administrator implements LaharAdmin {
 
   @Override
   public void dropGroup(QueueRef<?> queue, String group) {
-    editor.dropGroup(queue.name(), Checks.groupName(group));
+    editor.edit(queue.name(), named(group), edit -> edit.dropGroup(group));
   }
 
   @Override
@@ -131,20 +136,21 @@ public final class Administrator implements LaharAdmin {
       return partitions;
     }
     // A size that would be refused must not pause anything.
-    CatalogEditor.checkLimits(state, group.resized(group.generation(), partitions));
-    try (Pause unused = services.coordinator().pause(group.id(), RESIZE_PATIENCE)) {
-      return editor.resize(queue.name(), groupName, partitions);
+    var unused = state.withGroup(group.generation(), group.resized(group.generation(), partitions));
+    try (Pause pause = services.coordinator().pause(group.id(), RESIZE_PATIENCE)) {
+      QueueState before = editor.edit(queue.name(), named(groupName), edit -> edit.resize(groupName, partitions));
+      return before.group(groupName).partitioning().count();
     }
   }
 
   @Override
   public void pauseGroup(QueueRef<?> queue, String group) {
-    editor.setPaused(queue.name(), Checks.groupName(group), true);
+    editor.edit(queue.name(), NO_GROUP, edit -> edit.setPaused(Checks.groupName(group), true));
   }
 
   @Override
   public void resumeGroup(QueueRef<?> queue, String group) {
-    editor.setPaused(queue.name(), Checks.groupName(group), false);
+    editor.edit(queue.name(), NO_GROUP, edit -> edit.setPaused(Checks.groupName(group), false));
   }
 
   @Override
@@ -170,7 +176,17 @@ public final class Administrator implements LaharAdmin {
               + routing.key().orElseThrow()
               + "', so their producers would start to fail. Have them set it, or force the group.");
     }
-    return editor.createGroup(
-        queue.name(), group, partitioning, options.contains(GroupOption.START_AT_END));
+    Consumer<QueueEdit> create =
+        edit -> {
+          if (edit.before().findGroup(group).isEmpty()) {
+            edit.createGroup(group, partitioning, options.contains(GroupOption.START_AT_END));
+          }
+        };
+    return editor.edit(queue.name(), NO_GROUP, create).findGroup(group);
+  }
+
+  private static Predicate<Group> named(String name) {
+    Checks.groupName(name);
+    return group -> group.name().equals(name);
   }
 }

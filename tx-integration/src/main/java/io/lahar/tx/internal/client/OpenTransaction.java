@@ -9,6 +9,7 @@ import io.lahar.tx.TransactionExpiredException;
 import io.lahar.tx.TransactionalTable;
 import io.lahar.tx.internal.IdSet;
 import io.lahar.tx.internal.InvalidList;
+import io.lahar.tx.internal.Namespace;
 import io.lahar.tx.internal.ReadView;
 import io.lahar.tx.internal.Snapshot;
 import io.lahar.tx.internal.protocol.Reply;
@@ -25,7 +26,7 @@ import org.apache.tephra.TransactionAware;
 import org.jspecify.annotations.Nullable;
 
 /** One transaction, from its begin to its end. For one thread at a time. */
-public final class OpenTransaction implements AutoCloseable {
+public final class OpenTransaction implements TransactionScope, AutoCloseable {
 
   private enum Stage {
     OPEN("is open"),
@@ -65,10 +66,17 @@ public final class OpenTransaction implements AutoCloseable {
     writer = new CellWriter(cluster, begun.id());
   }
 
+  @Override
   public long id() {
     return begun.id();
   }
 
+  @Override
+  public Namespace namespace() {
+    return cluster.namespace();
+  }
+
+  @Override
   public Snapshot snapshot() {
     return begun.snapshot();
   }
@@ -93,7 +101,7 @@ public final class OpenTransaction implements AutoCloseable {
     read.setAttribute(ReadView.ATTRIBUTE, readView);
   }
 
-  /** The caller must know that the table is enabled for transactions. */
+  @Override
   public TransactionalTable table(TableName name) {
     checkOpen();
     return tables.computeIfAbsent(name, unused -> new BufferedTable(this, name));
@@ -118,12 +126,12 @@ public final class OpenTransaction implements AutoCloseable {
     failOnError(writer::send);
   }
 
-  /** Makes the commit show as activity on a topic. */
+  @Override
   public void announce(long topic) {
     topics.add(topic);
   }
 
-  /** Makes the commit change the catalog version, which outdates every client's cache. */
+  @Override
   public void changeCatalog() {
     changesCatalog = true;
   }
@@ -141,7 +149,7 @@ public final class OpenTransaction implements AutoCloseable {
     }
   }
 
-  /** Asks the host, and throws if it has ended this transaction. */
+  @Override
   public void checkNotExpired() {
     if (host.outcome(id()) != Outcome.OPEN) {
       throw HostClient.expired(id());

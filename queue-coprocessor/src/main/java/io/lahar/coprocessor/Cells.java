@@ -5,16 +5,22 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
 import org.apache.hadoop.hbase.Cell;
+import org.apache.hadoop.hbase.CellUtil;
+import org.apache.hadoop.hbase.KeyValue;
 import org.apache.hadoop.hbase.client.Scan;
 import org.apache.hadoop.hbase.regionserver.Region;
 import org.apache.hadoop.hbase.regionserver.RegionScanner;
 
-/** Reads a region from inside, past its coprocessors. */
-final class Regions {
-  private Regions() {}
+/** Handles cells inside a RegionServer, which reuses their memory. */
+final class Cells {
+  private Cells() {}
 
-  /** A cell is valid only until the visitor returns. */
-  static void forEachCell(Region region, Scan scan, Consumer<Cell> visitor) throws IOException {
+  static Cell copyKey(Cell cell) {
+    return new KeyValue(CellUtil.cloneRow(cell), CellUtil.cloneFamily(cell), CellUtil.cloneQualifier(cell), cell.getTimestamp(), KeyValue.Type.Put);
+  }
+
+  /** Reads a region past its coprocessors. A cell is valid only until the visitor returns. */
+  static void forEach(Region region, Scan scan, Consumer<Cell> visitor) throws IOException {
     try (RegionScanner scanner = region.getScanner(scan)) {
       List<Cell> cells = new ArrayList<>();
       boolean more = true;

@@ -1,0 +1,60 @@
+package io.lahar.storage.catalog;
+
+import io.lahar.storage.cursor.Progress;
+import io.lahar.storage.keyspace.KeyRange;
+import io.lahar.storage.keyspace.Partitioning;
+import io.lahar.tx.internal.client.TransactionScope;
+import java.util.List;
+
+/** One change to a queue and its cursors, within a transaction. */
+public final class QueueEdit {
+  private final TransactionScope tx;
+  private final Catalog catalog;
+  private final QueueState queue;
+
+  /** The queue must be as the transaction sees it. */
+  public QueueEdit(TransactionScope tx, QueueState queue) {
+    this.tx = tx;
+    this.queue = queue;
+    catalog = new Catalog(tx);
+  }
+
+  public QueueState before() {
+    return queue;
+  }
+
+  public void dropQueue() {
+    queue.groups().forEach(catalog::deleteProgress);
+    catalog.delete(queue);
+  }
+
+  public void createGroup(String name, Partitioning partitioning, boolean atEnd) {
+    // With the floor raised, what the group gets does not depend on when housekeeping last ran.
+    QueueState tidied = catalog.tidy(queue);
+    Group group = Group.create(tx.id(), name, partitioning);
+    catalog.save(tidied.withGroup(tx.id(), group));
+    Progress start = Progress.at(KeyRange.ALL, atEnd ? tx.snapshot() : tidied.floor());
+    catalog.saveProgress(group, Progress.recut(List.of(start), partitioning));
+  }
+
+  public void dropGroup(String name) {
+    // If this is the last group, what it has finished must not be kept for the next.
+    QueueState tidied = catalog.tidy(queue);
+    catalog.deleteProgress(queue.group(name));
+    catalog.save(tidied.withoutGroup(tx.id(), name));
+    tx.announce(Topics.ofCursors(queue.id()));
+  }
+
+  public void resize(String name, int partitions) {
+    Group before = queue.group(name);
+    Group after = before.resized(tx.id(), partitions);
+    catalog.save(queue.withGroup(tx.id(), after));
+    List<Progress> progress = Progress.recut(catalog.progress(before), after.partitioning());
+    catalog.deleteProgress(before);
+    catalog.saveProgress(after, progress);
+  }
+
+  public void setPaused(String name, boolean paused) {
+    catalog.save(queue.withGroup(tx.id(), queue.group(name).withPaused(paused)));
+  }
+}
