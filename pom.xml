@@ -39,6 +39,7 @@
     <curator.version>5.9.0</curator.version>
     <hadoop.version>3.4.2</hadoop.version>
     <hbase.version>2.6.4-hadoop3</hbase.version>
+    <jmh.version>1.37</jmh.version>
     <slf4j.version>2.0.20</slf4j.version>
     <tephra.version>0.16.1</tephra.version>
   </properties>
@@ -290,6 +291,7 @@
     <profile>
       <id>checks</id>
       <properties>
+        <maven.compiler.failOnWarning>true</maven.compiler.failOnWarning>
         <errorprone>-Xplugin:ErrorProne -XepExcludedPaths:.*/target/generated-.*</errorprone>
       </properties>
       <build>
@@ -309,7 +311,6 @@
           <plugin>
             <artifactId>maven-compiler-plugin</artifactId>
             <configuration>
-              <failOnWarning>true</failOnWarning>
               <compilerArgs>
                 <arg>-Xlint:rawtypes,unchecked</arg>
                 <arg>-XDcompilePolicy=simple</arg>

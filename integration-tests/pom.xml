@@ -176,12 +176,14 @@
   <dependencies>
     <dependency>
       <groupId>io.lahar</groupId>
-      <artifactId>lahar-queue-client</artifactId>
+      <artifactId>lahar-cli</artifactId>
+      <version>${project.version}</version>
       <scope>test</scope>
     </dependency>
     <dependency>
-      <groupId>io.lahar</groupId>
-      <artifactId>lahar-queue-coprocessor</artifactId>
+      <groupId>com.tngtech.archunit</groupId>
+      <artifactId>archunit</artifactId>
+      <version>1.5.1</version>
       <scope>test</scope>
     </dependency>
     <dependency>
@@ -195,11 +197,6 @@
           <artifactId>*</artifactId>
         </exclusion>
       </exclusions>
-    </dependency>
-    <dependency>
-      <groupId>org.slf4j</groupId>
-      <artifactId>slf4j-reload4j</artifactId>
-      <scope>test</scope>
     </dependency>
   </dependencies>
 </project>

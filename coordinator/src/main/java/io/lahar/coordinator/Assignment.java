@@ -54,8 +54,8 @@ record Assignment(long generation, List<Member> members, List<String> holders) {
     return new Assignment(generation, members, Collections.nCopies(holders.size(), NOBODY));
   }
 
-  Assignment balanced() {
-    return new Assignment(generation, members, Balancer.balance(holders, members));
+  Assignment balanced(Set<Integer> keepFirst) {
+    return new Assignment(generation, members, Balancer.balance(holders, members, keepFirst));
   }
 
   /**

@@ -1,24 +1,33 @@
 package io.lahar.coordinator;
 
+import com.google.common.collect.ContiguousSet;
 import com.google.common.collect.HashMultiset;
 import com.google.common.collect.Multiset;
+import com.google.common.collect.Sets;
 import com.google.common.collect.TreeMultiset;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Set;
 import java.util.function.ToLongFunction;
 
 /** Gives each member its fair share of the partitions, to within one, with the fewest moves. */
 final class Balancer {
   private Balancer() {}
 
-  /** Every member comes to the same answer, and it stays the same while the moves are made. */
-  static List<String> balance(List<String> holders, List<Member> members) {
+  /**
+   * Every member comes to the same shares, and they stay the same while the moves are made.
+   *
+   * @param keepFirst the partitions that their holder would rather keep, in that order
+   */
+  static List<String> balance(List<String> holders, List<Member> members, Set<Integer> keepFirst) {
     Multiset<String> room = quotas(holders, members);
-    List<String> balanced = new ArrayList<>();
-    for (String holder : holders) {
-      balanced.add(room.remove(holder) ? holder : Assignment.NOBODY);
+    List<String> balanced = new ArrayList<>(holders);
+    for (int partition : Sets.union(keepFirst, ContiguousSet.closedOpen(0, holders.size()))) {
+      if (!room.remove(holders.get(partition))) {
+        balanced.set(partition, Assignment.NOBODY);
+      }
     }
     Iterator<String> takers = room.iterator();
     balanced.replaceAll(

@@ -3,6 +3,7 @@ package io.lahar.coordinator;
 import com.google.common.collect.Sets;
 import com.google.common.util.concurrent.Uninterruptibles;
 import java.time.Duration;
+import java.util.LinkedHashSet;
 import java.util.Set;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -31,6 +32,8 @@ public final class Membership implements AutoCloseable {
   private final Watcher watcher = unused -> refresh();
   private final ConnectionStateListener sessionListener = (unused, state) -> onConnection(state);
   private final AtomicBoolean sessionLost = new AtomicBoolean();
+  // The newest go first, so that a worker which keeps restarting moves the same few partitions.
+  private final Set<Integer> longestHeldFirst = new LinkedHashSet<>();
   private volatile boolean closed;
 
   Membership(CuratorFramework curator, GroupNode node, String name, Holder holder) {
@@ -102,9 +105,10 @@ public final class Membership implements AutoCloseable {
     // Read after the assignment, so that the shape is never the older of the two.
     Assignment current =
         view.live().in(holder.shape()).with(new Member(id, name, holder.capacity()));
-    Assignment goal = view.isPaused() ? current.vacated() : current.balanced();
-
     Set<Integer> held = current.heldBy(id);
+    longestHeldFirst.retainAll(held);
+    longestHeldFirst.addAll(held);
+    Assignment goal = view.isPaused() ? current.vacated() : current.balanced(longestHeldFirst);
     Set<Integer> due = goal.heldBy(id);
     Set<Integer> released =
         holder.hold(current.generation(), Sets.intersection(held, due), Sets.difference(held, due));

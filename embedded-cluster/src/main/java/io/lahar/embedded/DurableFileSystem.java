@@ -94,7 +94,13 @@ public final class DurableFileSystem extends RawLocalFileSystem {
   @Override
   public FileStatus getFileStatus(Path path) throws IOException {
     FileStatus raw = super.getFileStatus(path);
-    return new FileStatus(raw.getLen(), raw.isDirectory(), 1, raw.getBlockSize(), raw.getModificationTime(), raw.getPath());
+    return new FileStatus(
+        raw.getLen(),
+        raw.isDirectory(),
+        1,
+        raw.getBlockSize(),
+        raw.getModificationTime(),
+        raw.getPath());
   }
 
   /** Leaves it to the process's umask. Hadoop would start a chmod process for every new file. */

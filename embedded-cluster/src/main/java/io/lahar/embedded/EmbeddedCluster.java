@@ -110,7 +110,8 @@ public final class EmbeddedCluster implements AutoCloseable {
   }
 
   // HBase's own start would wait for minutes on a server that has already given up.
-  private static void startAndAwait(Thread server, LocalHBaseCluster hbase, Predicate<HMaster> ready) throws IOException {
+  private static void startAndAwait(
+      Thread server, LocalHBaseCluster hbase, Predicate<HMaster> ready) throws IOException {
     server.start();
     while (!ready.test(hbase.getMaster(0))) {
       if (hbase.getMaster(0).isStopped() || !server.isAlive()) {

@@ -46,6 +46,12 @@ public interface Transaction {
     return take(queue, group, BatchLimits.DEFAULT);
   }
 
+  /**
+   * Runs an action once this transaction has committed, on the committing thread. It does not run
+   * if the process dies first or the outcome is unknown, and what it throws is only logged.
+   */
+  void afterCommit(Runnable action);
+
   /** Has another Tephra-aware store commit and roll back with this transaction. */
   void join(TransactionAware participant);
 }

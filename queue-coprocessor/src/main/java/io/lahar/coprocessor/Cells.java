@@ -16,7 +16,12 @@ final class Cells {
   private Cells() {}
 
   static Cell copyKey(Cell cell) {
-    return new KeyValue(CellUtil.cloneRow(cell), CellUtil.cloneFamily(cell), CellUtil.cloneQualifier(cell), cell.getTimestamp(), KeyValue.Type.Put);
+    return new KeyValue(
+        CellUtil.cloneRow(cell),
+        CellUtil.cloneFamily(cell),
+        CellUtil.cloneQualifier(cell),
+        cell.getTimestamp(),
+        KeyValue.Type.Put);
   }
 
   /** Reads a region past its coprocessors. A cell is valid only until the visitor returns. */

@@ -37,6 +37,8 @@ final class VisibilityFilter extends FilterBase {
   }
 
   private static boolean isUnder(@Nullable Cell newer, Cell cell) {
-    return newer != null && cell.getTimestamp() < newer.getTimestamp() && CellUtil.matchingRowColumn(cell, newer);
+    return newer != null
+        && cell.getTimestamp() < newer.getTimestamp()
+        && CellUtil.matchingRowColumn(cell, newer);
   }
 }

@@ -16,10 +16,17 @@ final class AccessLogFormat {
   // What decoding leaves for a byte that is not UTF-8.
   private static final CharMatcher STRAY = CharMatcher.is('\uFFFD');
 
+  private static final String GAP = "[\\s\\uFFFD]";
+
   // Address, identity and user, [time], "request". What follows may be cut off.
   private static final Pattern LINE =
       Pattern.compile(
-          "[\\s\\uFFFD]*+(?<address>\\S++)\\s[^\\[]*+(?:\\[[^\\[]*?)+?\\][\\s\\uFFFD]++\"(?<request>(?:[^\"\\\\]|\\\\.)*+)\"",
+          GAP
+              + "*+(?<address>\\S++)\\s(?>.*?\\]"
+              + GAP
+              + "++\")(?<request>(?:[^\"\\\\]|\\\\.)*+)\"(?:$|"
+              + GAP
+              + ")",
           Pattern.DOTALL);
   private static final Pattern METHOD = Pattern.compile("[\\w!#$%&'*+.^`|~\\uFFFD-]++ ++");
   private static final Pattern PROTOCOL = Pattern.compile("[A-Za-z]+/\\d[\\d.]*");

@@ -61,6 +61,11 @@ public final class ClientTransaction implements ManualTransaction {
   }
 
   @Override
+  public void afterCommit(Runnable action) {
+    tx.afterCommit(action);
+  }
+
+  @Override
   public void join(TransactionAware participant) {
     tx.join(participant);
   }

@@ -29,8 +29,6 @@ import org.apache.hadoop.hbase.TableName;
 public final class Administrator implements LaharAdmin {
   private static final Duration RESIZE_PATIENCE = Duration.ofSeconds(5);
 
-  private static final Predicate<Group> NO_GROUP = group -> false;
-
   private final Services services;
   private final CatalogEditor editor;
   private final Inspector inspector;
@@ -138,19 +136,22 @@ public final class Administrator implements LaharAdmin {
     // A size that would be refused must not pause anything.
     var unused = state.withGroup(group.generation(), group.resized(group.generation(), partitions));
     try (Pause pause = services.coordinator().pause(group.id(), RESIZE_PATIENCE)) {
-      QueueState before = editor.edit(queue.name(), named(groupName), edit -> edit.resize(groupName, partitions));
+      QueueState before =
+          editor.edit(queue.name(), named(groupName), edit -> edit.resize(groupName, partitions));
       return before.group(groupName).partitioning().count();
     }
   }
 
   @Override
   public void pauseGroup(QueueRef<?> queue, String group) {
-    editor.edit(queue.name(), NO_GROUP, edit -> edit.setPaused(Checks.groupName(group), true));
+    editor.edit(
+        queue.name(), anyGroup -> false, edit -> edit.setPaused(Checks.groupName(group), true));
   }
 
   @Override
   public void resumeGroup(QueueRef<?> queue, String group) {
-    editor.edit(queue.name(), NO_GROUP, edit -> edit.setPaused(Checks.groupName(group), false));
+    editor.edit(
+        queue.name(), anyGroup -> false, edit -> edit.setPaused(Checks.groupName(group), false));
   }
 
   @Override
@@ -182,7 +183,7 @@ public final class Administrator implements LaharAdmin {
             edit.createGroup(group, partitioning, options.contains(GroupOption.START_AT_END));
           }
         };
-    return editor.edit(queue.name(), NO_GROUP, create).findGroup(group);
+    return editor.edit(queue.name(), anyGroup -> false, create).findGroup(group);
   }
 
   private static Predicate<Group> named(String name) {

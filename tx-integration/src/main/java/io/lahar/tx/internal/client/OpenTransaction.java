@@ -117,6 +117,11 @@ public final class OpenTransaction implements TransactionScope, AutoCloseable {
     beforeCommit.add(action);
   }
 
+  public void afterCommit(Runnable action) {
+    checkOpen();
+    participants.addAfterCommit(action);
+  }
+
   /** Adds cells to those that the next {@link #send} or the commit writes. */
   public void stage(TableName table, List<CellWrite> cells) {
     writer.stage(table, cells);

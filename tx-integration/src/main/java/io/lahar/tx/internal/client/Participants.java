@@ -9,11 +9,14 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** The {@link TransactionAware} stores that joined one transaction. */
+/**
+ * The {@link TransactionAware} stores that joined one transaction, and what waits for its commit.
+ */
 final class Participants {
   private static final Logger LOG = LoggerFactory.getLogger(Participants.class);
 
   private final List<TransactionAware> joined = new ArrayList<>();
+  private final List<Runnable> afterCommit = new ArrayList<>();
   private boolean inDoubt;
 
   @SuppressWarnings("ReferenceEquality") // Two equal stores are still two stores.
@@ -21,7 +24,12 @@ final class Participants {
     if (joined.stream().noneMatch(other -> other == participant)) {
       participant.startTx(transaction);
       joined.add(participant);
+      afterCommit.add(participant::postTxCommit);
     }
+  }
+
+  void addAfterCommit(Runnable action) {
+    afterCommit.add(action);
   }
 
   List<byte[]> changes() {
@@ -47,11 +55,11 @@ final class Participants {
 
   /** The transaction has committed whatever happens here, so a failure is only logged. */
   void afterCommit() {
-    for (TransactionAware participant : joined) {
+    for (Runnable action : afterCommit) {
       try {
-        participant.postTxCommit();
+        action.run();
       } catch (RuntimeException e) {
-        LOG.warn("{} failed after the commit", participant.getTransactionAwareName(), e);
+        LOG.warn("An action failed after its transaction had committed", e);
       }
     }
   }

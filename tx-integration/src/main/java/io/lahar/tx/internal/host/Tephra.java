@@ -1,5 +1,6 @@
 package io.lahar.tx.internal.host;
 
+import com.google.common.annotations.VisibleForTesting;
 import io.lahar.tx.internal.IdSet;
 import io.lahar.tx.internal.Snapshot;
 import io.lahar.tx.internal.protocol.Reply;
@@ -56,6 +57,12 @@ final class Tephra {
   /** An id above that of every transaction so far, and not above that of any to come. */
   long nextId() {
     return lastId + 1;
+  }
+
+  /** How many change sets Tephra would go through at each commit. */
+  @VisibleForTesting
+  int changeSetsHeld() {
+    return manager.getCurrentState().getCommittedChangeSets().size();
   }
 
   IdSet openIds() {

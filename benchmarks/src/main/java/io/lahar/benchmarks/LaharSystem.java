@@ -1,0 +1,75 @@
+package io.lahar.benchmarks;
+
+import com.google.common.collect.ContiguousSet;
+import com.google.common.collect.Iterables;
+import io.lahar.client.BatchLimits;
+import io.lahar.client.Codec;
+import io.lahar.client.Event;
+import io.lahar.client.LaharClient;
+import io.lahar.client.QueueRef;
+import io.lahar.client.Routing;
+import java.time.Duration;
+import java.util.List;
+
+/** Lahar, through its public API. */
+final class LaharSystem implements QueueSystem {
+  static final QueueRef<byte[]> QUEUE = QueueRef.of("events", Codec.bytes());
+  static final String GROUP = "group";
+  static final String KEY = "key";
+  private static final BatchLimits LIMITS = BatchLimits.ofEvents(2_000);
+  private static final Duration MAX_WAIT = Duration.ofMillis(100);
+
+  private final LaharClient lahar;
+
+  LaharSystem(Server server, int partitions) {
+    lahar = LaharClient.connect(server.configuration());
+    createQueue(partitions);
+  }
+
+  void createQueue(int partitions) {
+    lahar.admin().createQueue(QUEUE);
+    lahar.admin().createGroup(QUEUE, GROUP, Routing.hash(KEY).partitions(partitions));
+  }
+
+  LaharClient client() {
+    return lahar;
+  }
+
+  @Override
+  public void produce(List<byte[]> payloads) {
+    lahar.inTransaction(
+        tx ->
+            payloads.forEach(
+                payload -> tx.enqueue(QUEUE, Event.of(payload).key(KEY, Payloads.keyOf(payload)))));
+  }
+
+  /** Commits a backlog, in large transactions. */
+  void fill(Payloads payloads, int events) {
+    for (List<Integer> batch : Iterables.partition(ContiguousSet.closedOpen(0, events), 10_000)) {
+      produce(payloads.next(batch.size()));
+    }
+  }
+
+  @Override
+  public void consume(int consumers, Tally consumed) {
+    var unused =
+        lahar
+            .worker(QUEUE, GROUP)
+            .threads(consumers)
+            .limits(LIMITS)
+            .maxWait(MAX_WAIT)
+            .start(
+                (tx, batch) -> {
+                  long sumOfNames =
+                      batch.deliveries().stream()
+                          .mapToLong(event -> Payloads.nameOf(event.value()))
+                          .sum();
+                  tx.afterCommit(() -> consumed.add(batch.size(), sumOfNames));
+                });
+  }
+
+  @Override
+  public void close() {
+    lahar.close();
+  }
+}

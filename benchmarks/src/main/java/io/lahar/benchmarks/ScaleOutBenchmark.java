@@ -1,0 +1,63 @@
+package io.lahar.benchmarks;
+
+import io.lahar.client.Handler;
+import io.lahar.client.Worker;
+import java.io.IOException;
+import org.openjdk.jmh.annotations.Benchmark;
+import org.openjdk.jmh.annotations.Level;
+import org.openjdk.jmh.annotations.Measurement;
+import org.openjdk.jmh.annotations.Param;
+import org.openjdk.jmh.annotations.Setup;
+import org.openjdk.jmh.annotations.TearDown;
+import org.openjdk.jmh.annotations.Warmup;
+
+/**
+ * How long a backlog that was written to 2 partitions takes to drain, with a handler that waits a
+ * millisecond for each event and a consumer for each partition. The time includes the resize.
+ */
+@Warmup(iterations = 1)
+@Measurement(iterations = 3)
+public class ScaleOutBenchmark extends SingleShots {
+  private static final int BACKLOG = 20_000;
+
+  @Param({"2", "8"})
+  public int partitions;
+
+  @Setup
+  public void start() throws IOException {
+    startWith(2);
+  }
+
+  @Setup(Level.Iteration)
+  public void fill() {
+    lahar.client().admin().dropQueue(LaharSystem.QUEUE);
+    lahar.createQueue(2);
+    lahar.fill(new Payloads(SMALL_EVENT_BYTES), BACKLOG);
+  }
+
+  @Benchmark
+  public void drainBacklog() throws InterruptedException {
+    resize(partitions);
+    Tally consumed = new Tally();
+    Handler<byte[]> slow =
+        (tx, batch) -> {
+          for (int i = 0; i < batch.size(); i++) {
+            Thread.sleep(1);
+          }
+          tx.afterCommit(() -> consumed.add(batch.values()));
+        };
+    try (Worker worker =
+        lahar
+            .client()
+            .worker(LaharSystem.QUEUE, LaharSystem.GROUP)
+            .threads(partitions)
+            .start(slow)) {
+      consumed.awaitCount(BACKLOG);
+    }
+  }
+
+  @TearDown
+  public void tearDown() {
+    stop();
+  }
+}

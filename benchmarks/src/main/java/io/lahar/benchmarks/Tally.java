@@ -1,0 +1,42 @@
+package io.lahar.benchmarks;
+
+import static com.google.common.base.Preconditions.checkState;
+
+import com.google.common.base.Stopwatch;
+import java.time.Duration;
+import java.util.List;
+
+/** Counts committed events, with a sum of their names that shows a loss or a double. */
+final class Tally {
+  private long count;
+  private long checksum;
+
+  synchronized void add(long events, long sumOfNames) {
+    count += events;
+    checksum += sumOfNames;
+    notifyAll();
+  }
+
+  void add(List<byte[]> payloads) {
+    add(payloads.size(), payloads.stream().mapToLong(Payloads::nameOf).sum());
+  }
+
+  synchronized long count() {
+    return count;
+  }
+
+  synchronized long checksum() {
+    return checksum;
+  }
+
+  synchronized void awaitCount(long goal) throws InterruptedException {
+    while (count < goal) {
+      long before = count;
+      Stopwatch waited = Stopwatch.createStarted();
+      wait(Duration.ofMinutes(1).toMillis());
+      checkState(
+          count > before || waited.elapsed().toSeconds() < 59,
+          "Nothing was consumed for a minute.");
+    }
+  }
+}
