@@ -69,6 +69,10 @@
                   <pattern>org.apache.tephra</pattern>
                   <shadedPattern>io.lahar.shaded.tephra</shadedPattern>
                 </relocation>
+                <relocation>
+                  <pattern>co.cask.tephra</pattern>
+                  <shadedPattern>io.lahar.shaded.cask</shadedPattern>
+                </relocation>
               </relocations>
             </configuration>
           </execution>

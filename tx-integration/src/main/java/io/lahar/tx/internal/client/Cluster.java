@@ -150,7 +150,7 @@ public final class Cluster implements AutoCloseable {
               : "There is no table " + table + ".");
     } else if (message.contains(Guard.TRANSACTION_ENDED)) {
       return new TransactionExpiredException("The transaction expired before its writes arrived.");
-    } else if (cause instanceof DoNotRetryIOException) {
+    } else if (isRefusal(cause)) {
       return new RefusedException(
           "HBase refused a call to " + table + ": " + describe(cause), cause);
     }
@@ -169,6 +169,14 @@ public final class Cluster implements AutoCloseable {
   @Override
   public void close() {
     closeQuietly(connection);
+  }
+
+  // HBase's client throws the plain class too, when ZooKeeper does not answer. Only what comes from
+  // a server has a stack trace in its message.
+  private static boolean isRefusal(Throwable error) {
+    return error instanceof DoNotRetryIOException
+        && (error.getClass() != DoNotRetryIOException.class
+            || String.valueOf(error.getMessage()).contains("\tat "));
   }
 
   // A remote error's message goes on with the server's stack trace.
