@@ -16,6 +16,8 @@
   <!-- There is one copy of the data, so a commit waits for an fsync. -->
   <property><name>lahar.fsync</name><value>true</value></property>
   <property><name>hbase.wal.provider</name><value>filesystem</value></property>
+  <!-- With Hadoop's 4 KiB, the log makes a system call for every few events. -->
+  <property><name>io.file.buffer.size</name><value>262144</value></property>
 
   <!-- No other server will come, and none can take over if a laptop sleeps. -->
   <property><name>hbase.master.wait.on.regionservers.mintostart</name><value>1</value></property>

@@ -19,7 +19,7 @@ import org.openjdk.jmh.annotations.Warmup;
 /** Events a second that are both produced and consumed, by 3 producers and 10 consumers. */
 @State(Scope.Benchmark)
 @Fork(1)
-@Warmup(iterations = 4, time = 10)
+@Warmup(iterations = 7, time = 10)
 @Measurement(iterations = 5, time = 10)
 @SuppressWarnings("NullAway.Init") // JMH fills the fields.
 public class BulkBenchmark {

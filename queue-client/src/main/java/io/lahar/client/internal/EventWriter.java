@@ -24,7 +24,7 @@ import java.util.Map;
 final class EventWriter {
   private static final long MAX_BUFFERED_BYTES = 4 << 20;
 
-  private record Target(long queueId, List<Layout> layouts, List<String> requiredKeys) {}
+  private record Target(List<Layout> layouts, List<String> requiredKeys) {}
 
   private final CatalogCache catalog;
   private final OpenTransaction tx;
@@ -54,15 +54,13 @@ final class EventWriter {
     ByteBuffer payload = payloadOf(queue, event);
     StoredEvent stored = new StoredEvent(new EventId(tx.id(), ++counter), metadata, payload);
     for (Layout layout : target.layouts()) {
-      StoredPartition partition = layout.partitionOf(stored);
-      packs.add(partition, stored);
-      tx.announce(Topics.ofPartition(partition));
+      packs.add(layout.partitionOf(stored), stored);
       if (packs.heapBytes() >= MAX_BUFFERED_BYTES) {
         stage();
         tx.send();
       }
     }
-    tx.announce(Topics.ofEvents(target.queueId()));
+    
   }
 
   private Target lookUp(String name) {
@@ -72,10 +70,12 @@ final class EventWriter {
         layouts.stream()
             .flatMap(layout -> layout.partitioning().rule().requiredKey().stream())
             .toList();
-    return new Target(queue.id(), layouts, keys);
+    tx.announce(Topics.ofEvents(queue.id()));
+    return new Target(layouts, keys);
   }
 
   private void stage() {
+    packs.partitions().forEach(partition -> tx.announce(Topics.ofPartition(partition)));
     tx.stage(tx.namespace().events(), packs.drain());
   }
 

@@ -1,7 +1,11 @@
 package io.lahar.client.internal;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.lahar.storage.catalog.Group;
 import io.lahar.storage.catalog.QueueState;
+import io.lahar.storage.pack.PackBuffer;
+import io.lahar.storage.pack.StoredPartition;
 import io.lahar.storage.read.PackPart;
 import io.lahar.storage.read.PackQuery;
 import io.lahar.storage.read.PackScanner;
@@ -22,6 +26,8 @@ import org.apache.hadoop.hbase.client.Scan;
 public final class EventsTable implements PackScanner {
   // The query's quota bounds the answer, so HBase need not cut it into several calls.
   private static final long MAX_RESULT_BYTES = 96L << 20;
+
+  private static final byte[] FAMILY = PackBuffer.FAMILY.getBytes(UTF_8);
 
   private final Cluster cluster;
 
@@ -45,6 +51,8 @@ public final class EventsTable implements PackScanner {
             .setCacheBlocks(false)
             .setMaxResultSize(MAX_RESULT_BYTES)
             .setAttribute(PackQuery.ATTRIBUTE, query.encode());
+    // A pack's timestamp is its writer, so this spares HBase a seek in each older store file.
+    scan.setColumnFamilyTimeRange(FAMILY, StoredPartition.writerOf(startRow), Long.MAX_VALUE);
     TableName table = cluster.namespace().events();
     Collector collector = new Collector();
     cluster.reader(table).scan(scan, collector);

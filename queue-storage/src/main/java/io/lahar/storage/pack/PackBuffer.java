@@ -4,9 +4,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.lahar.tx.internal.client.CellWrite;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.apache.hadoop.hbase.HConstants;
 
 /** Gathers the events of one transaction into packs of bounded size. */
@@ -50,6 +52,11 @@ public final class PackBuffer {
   /** Roughly the heap that the buffered events take. */
   public long heapBytes() {
     return heapBytes;
+  }
+
+  /** The partitions that the buffered events go to. */
+  public Set<StoredPartition> partitions() {
+    return Collections.unmodifiableSet(open.keySet());
   }
 
   /** Empties the buffer, and returns a cell for each pack. */
