@@ -14,7 +14,7 @@
   <property><name>hbase.shutdown.hook</name><value>false</value></property>
 
   <!-- There is one copy of the data, so a commit waits for an fsync. -->
-  <property><name>lahar.fsync</name><value>true</value></property>
+  <property><name>hbase.wal.hsync</name><value>true</value></property>
   <property><name>hbase.wal.provider</name><value>filesystem</value></property>
   <!-- With Hadoop's 4 KiB, the log makes a system call for every few events. -->
   <property><name>io.file.buffer.size</name><value>262144</value></property>

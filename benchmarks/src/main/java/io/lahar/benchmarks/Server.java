@@ -56,7 +56,7 @@ public final class Server implements AutoCloseable {
     System.setOut(System.err);
     Path folder = Path.of(arguments[0]);
     try {
-      EmbeddedCluster cluster = EmbeddedCluster.start(folder, Map.of("lahar.fsync", "false"));
+      EmbeddedCluster cluster = EmbeddedCluster.start(folder, Map.of("hbase.wal.hsync", "false"));
       out.println(cluster.address());
       System.in.transferTo(OutputStream.nullOutputStream());
     } finally {

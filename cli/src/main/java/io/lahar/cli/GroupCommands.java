@@ -60,9 +60,21 @@ final class GroupCommands {
   }
 
   @Command(description = "Create a group, which gets every event of the queue.")
-  void create(@Mixin GroupArgument group, @Mixin Settings settings) throws IOException {
+  void create(
+      @Mixin GroupArgument group, @Mixin Settings settings, @Mixin Confirmation confirmation)
+      throws IOException {
     Routing routing = settings.routing();
     try (LaharClient client = lahar.connect()) {
+      if (settings.fromEnd && client.admin().listGroups(group.queue.ref()).isEmpty()) {
+        long kept = client.admin().describeQueue(group.queue.ref()).backlog();
+        if (kept > 0) {
+          confirmation.require(
+              lahar.console(),
+              "Starting the queue's only group at the end discards "
+                  + Console.count(kept, "event")
+                  + ".");
+        }
+      }
       client.admin().createGroup(group.queue.ref(), group.name, routing, settings.options());
       lahar.console().say("Created " + group + ": " + routing + ".");
     } catch (MissingKeyException e) {
@@ -135,18 +147,22 @@ final class GroupCommands {
     }
   }
 
-  @Command(description = "Drop a group, with its backlog.")
+  @Command(description = "Drop a group, so that events are no longer kept for it.")
   void drop(@Mixin GroupArgument group, @Mixin Confirmation confirmation) throws IOException {
     try (LaharClient client = lahar.connect()) {
       long backlog = client.admin().describeGroup(group.queue.ref(), group.name).backlog();
       if (backlog > 0) {
+        boolean last = client.admin().listGroups(group.queue.ref()).size() == 1;
         confirmation.require(
             lahar.console(),
             "Dropping "
                 + group
-                + " discards its backlog of "
+                + " discards its place, with "
                 + Console.count(backlog, "event")
-                + ".");
+                + " unfinished."
+                + (last
+                    ? " The queue keeps them for its next group, which may also get some finished ones again."
+                    : ""));
       }
       client.admin().dropGroup(group.queue.ref(), group.name);
       lahar.console().say("Dropped " + group + ".");

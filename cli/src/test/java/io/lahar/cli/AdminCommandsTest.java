@@ -72,6 +72,9 @@ public class AdminCommandsTest extends CommandTest {
     pipe("\n", "group", "drop", queue, "g")
         .assertFailedWith("3 events", "[y/N]", "Nothing was changed");
     pipe("Y\n", "group", "drop", queue, "g").assertSucceeded();
+    interactive = false;
+    run("group", "create", queue, "late", "--from-end")
+        .assertFailedWith("discards 3 events", "--yes");
     assertThat(run("queue", "drop", queue, "--yes").assertSucceeded().err()).contains("3 events");
     run("queue", "describe", queue).assertFailedWith("no queue");
   }

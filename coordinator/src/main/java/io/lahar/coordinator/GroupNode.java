@@ -1,11 +1,14 @@
 package io.lahar.coordinator;
 
 import com.google.common.base.Throwables;
+import com.google.common.util.concurrent.Uninterruptibles;
 import io.lahar.tx.ClusterUnavailableException;
 import io.lahar.tx.RefusedException;
+import java.time.Duration;
 import java.util.List;
 import java.util.Set;
 import java.util.UUID;
+import java.util.concurrent.CountDownLatch;
 import org.apache.curator.framework.CuratorFramework;
 import org.apache.curator.utils.ZKPaths;
 import org.apache.zookeeper.CreateMode;
@@ -23,6 +26,8 @@ final class GroupNode {
   private static final Logger LOG = LoggerFactory.getLogger(GroupNode.class);
   private static final String MEMBER_PREFIX = "member-";
   private static final String PAUSE_PREFIX = "pause-";
+
+  private static final Duration REMOVAL_PATIENCE = Duration.ofSeconds(1);
 
   /** What the node held when it was read. */
   record View(Assignment stored, int version, Set<String> children) {
@@ -94,10 +99,17 @@ final class GroupNode {
     }
   }
 
-  /** If ZooKeeper is away, Curator goes on trying for as long as the session could last. */
+  /** Waits a moment, in case the process is about to end. If need be, Curator goes on trying. */
   void remove(String child) {
     try {
-      curator.delete().quietly().guaranteed().inBackground().forPath(ZKPaths.makePath(path, child));
+      CountDownLatch answered = new CountDownLatch(1);
+      curator
+          .delete()
+          .quietly()
+          .guaranteed()
+          .inBackground((client, event) -> answered.countDown())
+          .forPath(ZKPaths.makePath(path, child));
+      var unused = Uninterruptibles.awaitUninterruptibly(answered, REMOVAL_PATIENCE);
     } catch (Exception e) {
       LOG.debug("Could not remove {}; it ends with its session", child, e);
     }

@@ -7,6 +7,9 @@ public interface Holder {
   /** The group's shape, no older than this call. */
   Shape shape();
 
+  /** Hears when the membership cannot do its work. It goes on trying. */
+  void onFailure(RuntimeException error);
+
   /** How many batches the worker can work on at once. */
   int capacity();
 

@@ -11,15 +11,13 @@ import org.apache.curator.framework.CuratorFramework;
 import org.apache.curator.framework.state.ConnectionState;
 import org.apache.curator.framework.state.ConnectionStateListener;
 import org.apache.zookeeper.Watcher;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /**
  * Keeps one worker in its group. There is no leader: whenever anything changes, each member reads
  * the assignment, works out the same goal, and makes the moves that are its own to make.
  */
 public final class Membership implements AutoCloseable {
-  private static final Logger LOG = LoggerFactory.getLogger(Membership.class);
+
   private static final Duration RETRY_PAUSE = Duration.ofMillis(500);
   private static final Duration LONGEST_SLEEP = Duration.ofSeconds(10);
 
@@ -80,7 +78,7 @@ public final class Membership implements AutoCloseable {
         failing = false;
       } catch (RuntimeException e) {
         if (!failing && !closed) {
-          LOG.warn("Cannot share out the partitions, and will try until it works", e);
+          holder.onFailure(e);
         }
         failing = true;
       }

@@ -38,7 +38,7 @@ public final class DurableFileSystem extends RawLocalFileSystem {
   @Override
   public void initialize(URI uri, Configuration settings) throws IOException {
     super.initialize(uri, settings);
-    fsync = settings.getBoolean("lahar.fsync", true);
+    fsync = settings.getBoolean("hbase.wal.hsync", true);
   }
 
   @Override

@@ -18,14 +18,19 @@ import io.lahar.tx.internal.Namespace;
 import java.io.IOException;
 import java.util.List;
 import org.apache.hadoop.hbase.CellUtil;
+import org.apache.hadoop.hbase.HConstants;
 import org.apache.hadoop.hbase.TableName;
 import org.apache.hadoop.hbase.client.ColumnFamilyDescriptorBuilder;
 import org.apache.hadoop.hbase.client.CoprocessorDescriptor;
 import org.apache.hadoop.hbase.client.CoprocessorDescriptorBuilder;
 import org.apache.hadoop.hbase.client.Delete;
+import org.apache.hadoop.hbase.client.ResultScanner;
 import org.apache.hadoop.hbase.client.Scan;
+import org.apache.hadoop.hbase.client.Table;
 import org.apache.hadoop.hbase.client.TableDescriptor;
 import org.apache.hadoop.hbase.client.TableDescriptorBuilder;
+import org.apache.hadoop.hbase.regionserver.HRegion;
+import org.apache.hadoop.hbase.regionserver.RegionScanner;
 import org.apache.hadoop.hbase.util.Bytes;
 import org.junit.Test;
 
@@ -67,15 +72,48 @@ public class CleaningTest extends ClusterTest {
   public void aRolledBackCellWhoseDeleteIsStillInMemoryDoesNotPassForCommitted() throws Exception {
     TableName table = newTable();
     write(table, "row", "committed");
-    long undone;
+    
     try (ManualTransaction tx = lahar.begin()) {
-      undone = tx.id();
+      
       writeNow(tx, table, "row", "undone");
       cluster.flush(table);
     }
-    awaitSeenByAll(undone);
+    awaitSeenByAll();
     cluster.regions(table).get(0).compact(true);
     assertThat(read(table, "row")).isEqualTo("committed");
+  }
+
+  @Test
+  public void anOpenPlainScanKeepsItsRowsAndNoRolledBackCellPassesForCommitted() throws Exception {
+    TableName table = newTable();
+    List.of("a", "overwritten", "rolled back").forEach(row -> write(table, row, "old"));
+    HRegion region = cluster.regions(table).get(0);
+    try (Table plain = cluster.connection().getTable(table);
+        ResultScanner rows = plain.getScanner(new Scan().setCaching(1))) {
+      assertThat(rows.next().getRow()).isEqualTo(Bytes.toBytes("a"));
+      write(table, "overwritten", "new");
+      awaitSeenByAll();
+      cluster.compact(table);
+      assertThat(rows).extracting(row -> Bytes.toString(row.value())).containsExactly("old", "old");
+    }
+    // An older scanner, even one that Lahar does not know of, keeps HBase from applying a Delete.
+    try (RegionScanner older = region.getScanner(new Scan())) {
+      try (ManualTransaction tx = lahar.begin()) {
+        writeNow(tx, table, "rolled back", "undone");
+      }
+      awaitSeenByAll();
+      cluster.compact(table);
+    }
+    assertThat(read(table, "rolled back")).isEqualTo("old");
+    await().untilAsserted(() -> assertThat(valuesAfterCompaction(table)).containsExactly("old", "new", "old"));
+  }
+
+  @Test
+  public void aTableWhoseSettingsCouldLoseOrLeakCellsIsNotEnabled() throws Exception {
+    TableName replicated = newPlainTable(ColumnFamilyDescriptorBuilder.newBuilder(FAMILY).setScope(HConstants.REPLICATION_SCOPE_GLOBAL).build());
+    TableName expiring = newPlainTable(ColumnFamilyDescriptorBuilder.newBuilder(FAMILY).setTimeToLive(60).setMinVersions(1).build());
+    assertThatThrownBy(() -> admin.enableTable(replicated)).isInstanceOf(RefusedException.class).hasMessageContaining("replicated");
+    assertThatThrownBy(() -> admin.enableTable(expiring)).hasMessageContaining("MIN_VERSIONS");
   }
 
   @Test
@@ -143,9 +181,10 @@ public class CleaningTest extends ClusterTest {
     cluster.admin().disableTable(namespace.transactions());
   }
 
-  private void awaitSeenByAll(long id) throws IOException {
+  /** Waits until cleaning may treat every transaction so far as ended. */
+  private void awaitSeenByAll() throws IOException {
     TableName witness = newTable();
-    write(witness, "row", "after " + id);
+    write(witness, "row", "earlier");
     write(witness, "row", "later");
     await().until(() -> valuesAfterCompaction(witness).size() == 1);
   }

@@ -29,6 +29,7 @@ import org.apache.hadoop.hbase.client.Scan;
 import org.apache.hadoop.hbase.util.Bytes;
 import org.apache.tephra.TransactionConflictException;
 import org.apache.tephra.TransactionContext;
+import org.apache.tephra.TransactionFailureException;
 import org.apache.tephra.TransactionSystemClient;
 import org.junit.Test;
 
@@ -91,6 +92,17 @@ public class CommitTest extends ClusterTest {
     network.loseReplyTo(Rpc.asking(Request.Commit.class));
     context.finish();
     assertThat(store.calls()).containsExactly("start", "persist", "committed");
+  }
+
+  @Test
+  public void t6_tephrasOwnContextInvalidatesAStoreWhoseWriteFailed() throws Exception {
+    TransactionContext context = new TransactionContext(lahar.tephra(), ForeignStore.broken());
+    context.start();
+    long id = context.getCurrentTransaction().getTransactionId();
+    assertThatThrownBy(context::finish).isInstanceOf(TransactionFailureException.class);
+    var later = lahar.tephra().startShort();
+    assertThat(later.getInvalids()).contains(id);
+    lahar.tephra().abort(later);
   }
 
   @Test

@@ -6,6 +6,7 @@ import static org.awaitility.Awaitility.await;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Sets;
+import com.google.common.util.concurrent.Uninterruptibles;
 import io.lahar.client.GroupDescription;
 import io.lahar.client.Handler;
 import io.lahar.client.LaharClient;
@@ -20,6 +21,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -93,6 +95,26 @@ public class MembershipTest extends ClusterTest {
   }
 
   @Test
+  public void aClosingWorkerHandsOverItsIdlePartitionsWhileABatchStillRuns() throws Exception {
+    QueueRef<String> queue = newQueue(Routing.spread().partitions(4));
+    send(queue, "event");
+    CountDownLatch handling = new CountDownLatch(1);
+    CountDownLatch release = new CountDownLatch(1);
+    Handler<String> slow =
+        (tx, batch) -> {
+          handling.countDown();
+          release.await();
+        };
+    Worker closing = lahar.worker(queue, GROUP).threads(4).closeTimeout(Duration.ofMinutes(5)).start(slow);
+    handling.await();
+    CompletableFuture<Void> closed = CompletableFuture.runAsync(closing::close);
+    awaitShares(List.of(closing, connect().worker(queue, GROUP).start(slow)), 1, 3);
+    release.countDown();
+    closed.join();
+    assertThat(closing.finishedEvents()).isOne();
+  }
+
+  @Test
   public void f12_aRangeGoesFromAStuckWorkerAndBackWithWorkInFlight() throws Exception {
     Ledger ledger = newLedger(1);
     ledger.send(lahar, 30, 10);
@@ -102,7 +124,7 @@ public class MembershipTest extends ClusterTest {
         (tx, batch) -> {
           ledger.record(tx, batch);
           if (attempts.incrementAndGet() == 1) {
-            release.await();
+            Uninterruptibles.awaitUninterruptibly(release);
           }
         };
     Worker a =

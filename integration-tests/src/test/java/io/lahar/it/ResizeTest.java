@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import io.lahar.client.BatchLimits;
+import io.lahar.client.Event;
 import io.lahar.client.GroupSummary;
 import io.lahar.client.LaharAdmin;
 import io.lahar.client.ManualTransaction;
@@ -15,6 +16,7 @@ import io.lahar.it.support.Background;
 import io.lahar.it.support.ClusterTest;
 import io.lahar.it.support.Ledger;
 import io.lahar.it.support.Rpc;
+import io.lahar.storage.catalog.Layout;
 import io.lahar.tx.ConflictException;
 import io.lahar.tx.NotFoundException;
 import java.time.Duration;
@@ -136,6 +138,28 @@ public class ResizeTest extends ClusterTest {
     admin.resizeGroup(queue, GROUP, 1);
     got.addAll(drain(queue));
     assertThat(got).containsExactlyInAnyOrderElementsOf(numbers(0, 200));
+  }
+
+  @Test
+  public void aBacklogCostsAboutOneScanForEachOldPartitionAfterAShrink() {
+    QueueRef<String> queue = newQueue(Routing.spread().partitions(256));
+    send(queue, numbers(0, 20_000));
+    admin.resizeGroup(queue, GROUP, 1);
+    List<Rpc> scans = network.record(Rpc.scanning(EVENTS));
+    assertThat(drain(queue)).hasSize(20_000).doesNotHaveDuplicates();
+    assertThat(scans).hasSizeLessThan(1_000);
+  }
+
+  @Test
+  public void aGroupDoesNotReadWhatItHasUnderItsOwnKeyThroughOtherLayouts() {
+    QueueRef<String> queue = newQueue(Routing.hash("page").partitions(64));
+    admin.createGroup(queue, "users", Routing.hash("user").partitions(2));
+    await().until(() -> storedState(queue).activeLayouts().stream().allMatch(layout -> layout.completeAfter() != Layout.UNBOUNDED));
+    lahar.inTransaction(tx -> numbers(0, 900).forEach(i -> tx.enqueue(queue, Event.of(i).key("user", i).key("page", i))));
+    admin.resizeGroup(queue, "users", 32);
+    List<Rpc> scans = network.record(Rpc.scanning(EVENTS));
+    assertThat(drain(queue, "users")).hasSize(900);
+    assertThat(scans).as("far fewer than 32 times 64").hasSizeLessThan(600);
   }
 
   @Test

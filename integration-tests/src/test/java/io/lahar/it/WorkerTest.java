@@ -6,12 +6,15 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import io.lahar.client.BatchLimits;
+import io.lahar.client.Codec;
 import io.lahar.client.Event;
 import io.lahar.client.Handler;
+import io.lahar.client.LaharAdmin;
 import io.lahar.client.ManualTransaction;
 import io.lahar.client.QueueRef;
 import io.lahar.client.Routing;
 import io.lahar.client.Worker;
+import io.lahar.it.support.Background;
 import io.lahar.it.support.ClusterTest;
 import io.lahar.it.support.Ledger;
 import io.lahar.it.support.Rpc;
@@ -132,6 +135,22 @@ public class WorkerTest extends ClusterTest {
   }
 
   @Test
+  public void changesToOtherQueuesDoNotHoldUpAWorker() throws Exception {
+    QueueRef<String> queue = newOrderedQueue();
+    Worker worker = closeLater(lahar.worker(queue, GROUP).start((tx, batch) -> {}));
+    // Each of the worker's questions to the host finds that the catalog has changed.
+    LaharAdmin other = connect().admin();
+    QueueRef<String> busy = newOrderedQueue();
+    try (Background first = new Background(() -> other.pauseGroup(busy, GROUP));
+        Background second = new Background(() -> other.createQueue(QueueRef.of(newName(), Codec.text())))) {
+      for (int sent = 1; sent <= 3; sent++) {
+        send(queue, "event");
+        await().until(worker::finishedEvents, Long.valueOf(sent)::equals);
+      }
+    }
+  }
+
+  @Test
   public void aWorkerStopsAfterExactlyTheEventsThatWereAskedFor() throws Exception {
     QueueRef<String> queue = newQueue(Routing.spread());
     send(queue, numbers(0, 500));
@@ -166,7 +185,7 @@ public class WorkerTest extends ClusterTest {
         (tx, batch) -> {
           ledger.record(tx, batch);
           if (batch.size() > 60) {
-            await().until(() -> lahar.outcome(tx.id()) == Outcome.NOT_COMMITTED);
+            new CountDownLatch(1).await();
           }
         };
     closeLater(

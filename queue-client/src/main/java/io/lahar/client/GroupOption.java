@@ -2,7 +2,10 @@ package io.lahar.client;
 
 /** A choice that is made once, when a group is created. */
 public enum GroupOption {
-  /** Skip the events that are already committed. Without it, start at the oldest that is kept. */
+  /**
+   * Skip the events that are already committed; unless another group needs them, they are evicted.
+   * Without it, a group starts at the oldest event that is kept.
+   */
   START_AT_END,
   /** Create the group even though recent events lack its key, so their producers will fail. */
   FORCE

@@ -108,7 +108,11 @@ public final class LaharClient implements AutoCloseable {
     return new Administrator(services);
   }
 
-  /** Lahar's transactions behind Tephra's own interface, for code that is written against it. */
+  /**
+   * Lahar's transactions behind Tephra's own interface, for code that is written against it. That
+   * has no way to report an unknown outcome, so a commit through it waits for the host however long
+   * that takes, and so does closing this client meanwhile.
+   */
   public TransactionSystemClient tephra() {
     return services.transactions().asTephraClient();
   }

@@ -113,7 +113,7 @@ public interface Worker extends AutoCloseable {
 
     /**
      * How long a batch may run; the client's longest time of a transaction unless set. Past it the
-     * batch cannot commit, its thread counts as stuck and loses its partitions, and later batches
+     * batch cannot commit, its thread is interrupted and loses its partitions, and later batches
      * are smaller.
      */
     @CanIgnoreReturnValue

@@ -10,6 +10,7 @@ import org.apache.hadoop.hbase.KeyValue;
 import org.apache.hadoop.hbase.client.Scan;
 import org.apache.hadoop.hbase.regionserver.Region;
 import org.apache.hadoop.hbase.regionserver.RegionScanner;
+import org.jspecify.annotations.Nullable;
 
 /** Handles cells inside a RegionServer, which reuses their memory. */
 final class Cells {
@@ -22,6 +23,10 @@ final class Cells {
         CellUtil.cloneQualifier(cell),
         cell.getTimestamp(),
         KeyValue.Type.Put);
+  }
+
+  static boolean isInColumnOf(@Nullable Cell other, Cell cell) {
+    return other != null && CellUtil.matchingRowColumn(cell, other);
   }
 
   /** Reads a region past its coprocessors. A cell is valid only until the visitor returns. */

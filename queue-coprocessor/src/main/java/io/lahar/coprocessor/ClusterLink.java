@@ -1,5 +1,10 @@
 package io.lahar.coprocessor;
 
+import static java.util.Objects.requireNonNull;
+
+import io.lahar.storage.catalog.Catalog;
+import io.lahar.storage.catalog.Floors;
+import io.lahar.tx.ClusterUnavailableException;
 import io.lahar.tx.internal.IdSet;
 import io.lahar.tx.internal.InvalidList;
 import io.lahar.tx.internal.Namespace;
@@ -7,6 +12,7 @@ import io.lahar.tx.internal.Snapshot;
 import io.lahar.tx.internal.client.ClientSettings;
 import io.lahar.tx.internal.client.Cluster;
 import io.lahar.tx.internal.client.HostClient;
+import io.lahar.tx.internal.client.OpenTransaction;
 import io.lahar.tx.internal.client.TransactionClient;
 import io.lahar.tx.internal.protocol.Reply;
 import io.lahar.tx.internal.protocol.Request;
@@ -14,7 +20,8 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
-import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.atomic.AtomicReference;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.hbase.HBaseConfiguration;
 import org.apache.hadoop.hbase.HConstants;
@@ -36,13 +43,22 @@ final class ClusterLink {
   private record Key(ServerName server, Namespace namespace) {}
 
   /** Which transactions have ended, and which of those did not commit. */
-  record HostView(Snapshot snapshot, long seenByAll, InvalidList invalid) {}
+  record HostView(Snapshot snapshot, long seenByAll, InvalidList invalid) {
+    static final HostView UNKNOWN = new HostView(Snapshot.NOTHING, 0, InvalidList.UNKNOWN);
+  }
 
   private static final Map<Key, ClusterLink> LINKS = new HashMap<>();
 
   private final Key key;
   private final Configuration configuration = new Configuration(false);
-  private final AtomicLong endedThrough = new AtomicLong();
+  private final AtomicReference<Snapshot> ended = new AtomicReference<>(Snapshot.NOTHING);
+  private final Lookup<HostView> view =
+      new Lookup<>("the transactions' state", HostView.UNKNOWN, this::askHost);
+  private final Lookup<Floors> floors =
+      new Lookup<>(
+          "the queues' floors", Floors.UNKNOWN, () -> client().run(ClusterLink::readFloors));
+  private final Semaphore probe = new Semaphore(1);
+  private volatile boolean hostIsAway;
   private @Nullable TransactionClient client;
   private boolean closed;
   private int users;
@@ -88,12 +104,27 @@ final class ClusterLink {
     return client;
   }
 
-  /** Asks the host. */
+  Lookup<HostView> view() {
+    return view;
+  }
+
+  Lookup<Floors> floors() {
+    return floors;
+  }
+
+  /** Asks the host. While it is away only one handler waits for it, so other tables keep theirs. */
   HostView currentView() throws IOException {
-    HostClient host = client().host();
-    Reply.State state = host.send(new Request.GetState(), Reply.State.class);
-    endedThrough.accumulateAndGet(state.snapshot().endedThrough(), Math::max);
-    return new HostView(state.snapshot(), state.seenByAll(), host.invalid());
+    if (!hostIsAway) {
+      return askHost();
+    }
+    if (!probe.tryAcquire()) {
+      throw new IOException("Lahar's transaction host is out of reach.");
+    }
+    try {
+      return askHost();
+    } finally {
+      probe.release();
+    }
   }
 
   /** The invalid ids of the given version or a later one. It asks the host only if it must. */
@@ -108,7 +139,30 @@ final class ClusterLink {
 
   /** Whether the host has told this server that the transaction has ended. */
   boolean knowsEnded(long id) {
-    return id <= endedThrough.get();
+    return requireNonNull(ended.get()).hasEnded(id);
+  }
+
+  private HostView askHost() throws IOException {
+    try {
+      HostClient host = client().host();
+      Reply.State state = host.send(new Request.GetState(), Reply.State.class);
+      hostIsAway = false;
+      ended.accumulateAndGet(state.snapshot(), Snapshot::union);
+      return new HostView(state.snapshot(), state.seenByAll(), host.invalid());
+    } catch (ClusterUnavailableException e) {
+      hostIsAway = true;
+      throw e;
+    }
+  }
+
+  // The commit that follows shows that the transaction was live, and so saw every queue.
+  private static Floors readFloors(OpenTransaction tx) {
+    Catalog.Listing listing = new Catalog(tx).list();
+    // The layouts of a record that cannot be read must not pass for retired ones.
+    return new Floors(
+        listing.damaged().isEmpty() ? tx.snapshot() : Snapshot.NOTHING,
+        tx.invalid(),
+        listing.queues());
   }
 
   private synchronized void close() {

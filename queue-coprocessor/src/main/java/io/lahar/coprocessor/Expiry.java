@@ -19,8 +19,7 @@ final class Expiry {
 
   Expiry(TableDescriptor table, Instant now) {
     for (ColumnFamilyDescriptor family : table.getColumnFamilies()) {
-      // With a minimum of versions, HBase keeps the newest one however old it is.
-      if (family.getTimeToLive() != HConstants.FOREVER && family.getMinVersions() == 0) {
+      if (family.getTimeToLive() != HConstants.FOREVER) {
         oldestMillisByFamily.put(
             family.getName(), now.minusSeconds(family.getTimeToLive()).toEpochMilli());
       }

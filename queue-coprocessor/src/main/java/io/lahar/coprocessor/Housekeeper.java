@@ -86,14 +86,16 @@ final class Housekeeper implements AutoCloseable {
   private void reload(TransactionClient client) {
     Map<String, Watched> found = new HashMap<>();
     try (OpenTransaction tx = client.begin()) {
-      new Catalog(tx)
-          .forEachQueue(
-              queue -> {
-                Watched known = queues.get(queue.name());
-                boolean same = known != null && known.layouts().equals(queue.layouts());
-                found.put(
-                    queue.name(), same ? known : new Watched(queue.id(), -1, queue.layouts()));
-              });
+      Catalog.Listing listing = new Catalog(tx).list();
+      listing
+          .damaged()
+          .forEach(
+              name -> LOG.error("Queue {} has a damaged record, so its events are kept", name));
+      for (QueueState queue : listing.queues()) {
+        Watched known = queues.get(queue.name());
+        boolean same = known != null && known.layouts().equals(queue.layouts());
+        found.put(queue.name(), same ? known : new Watched(queue.id(), -1, queue.layouts()));
+      }
       tx.commit();
       catalogVersion = tx.catalogVersion();
     }

@@ -30,8 +30,8 @@ import org.jspecify.annotations.Nullable;
  * What all of Lahar's coprocessors do: hold a link to the cluster, and guard the region's writes.
  */
 abstract class LaharObserver implements RegionCoprocessor, RegionObserver {
-  /** The RegionServer's setting that makes transactional writes wait for an fsync. */
-  private static final String FSYNC_SETTING = "lahar.fsync";
+  /** HBase's setting for an fsync of every write. Lahar's own follow it, or else the copies. */
+  private static final String FSYNC_SETTING = "hbase.wal.hsync";
 
   /** A hook's work. */
   interface Hook<T> {

@@ -1,5 +1,6 @@
 package io.lahar.coprocessor;
 
+import io.lahar.tx.internal.Families;
 import io.lahar.tx.internal.Guard;
 import io.lahar.tx.internal.IdSet;
 import io.lahar.tx.internal.ReadView;
@@ -9,13 +10,13 @@ import java.io.IOException;
 import java.time.Instant;
 import java.util.Collection;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.LongPredicate;
 import org.apache.hadoop.hbase.Cell;
 import org.apache.hadoop.hbase.DoNotRetryIOException;
-import org.apache.hadoop.hbase.HConstants;
-import org.apache.hadoop.hbase.client.ColumnFamilyDescriptor;
 import org.apache.hadoop.hbase.client.Durability;
 import org.apache.hadoop.hbase.client.Get;
+import org.apache.hadoop.hbase.client.PackagePrivateFieldAccessor;
 import org.apache.hadoop.hbase.client.Put;
 import org.apache.hadoop.hbase.client.Query;
 import org.apache.hadoop.hbase.client.Scan;
@@ -26,13 +27,13 @@ import org.apache.hadoop.hbase.filter.Filter;
 import org.apache.hadoop.hbase.filter.FilterList;
 import org.apache.hadoop.hbase.regionserver.FlushLifeCycleTracker;
 import org.apache.hadoop.hbase.regionserver.InternalScanner;
+import org.apache.hadoop.hbase.regionserver.RegionScanner;
 import org.apache.hadoop.hbase.regionserver.ScanType;
 import org.apache.hadoop.hbase.regionserver.Store;
 import org.apache.hadoop.hbase.regionserver.StoreFile;
 import org.apache.hadoop.hbase.regionserver.compactions.CompactionLifeCycleTracker;
 import org.apache.hadoop.hbase.regionserver.compactions.CompactionRequest;
 import org.apache.hadoop.hbase.wal.WALEdit;
-import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -44,9 +45,12 @@ import org.slf4j.LoggerFactory;
  */
 public final class TableCoprocessor extends LaharObserver {
   private static final Logger LOG = LoggerFactory.getLogger(TableCoprocessor.class);
+  private static final long LATEST_READ_POINT = -1;
   private static final long NO_TRANSACTION = -1;
 
-  /** A family that was added or altered since the table was enabled may keep too few versions. */
+  private final PlainReads plainReads = new PlainReads();
+
+  /** A family that was added or altered since the table was enabled may be unfit. */
   @Override
   public void prePut(
       ObserverContext<RegionCoprocessorEnvironment> context,
@@ -57,14 +61,15 @@ public final class TableCoprocessor extends LaharObserver {
     super.prePut(context, put, edit, asked);
     TableDescriptor table = descriptor(context);
     for (byte[] name : put.getFamilyCellMap().keySet()) {
-      ColumnFamilyDescriptor family = table.getColumnFamily(name);
-      if (family != null && family.getMaxVersions() != HConstants.ALL_VERSIONS) {
+      Optional<String> fault =
+          Optional.ofNullable(table.getColumnFamily(name)).flatMap(Families::faultOf);
+      if (fault.isPresent()) {
         throw new DoNotRetryIOException(
-            "Family "
-                + family.getNameAsString()
-                + " does not keep every version, so a rollback could lose data. Enable table "
+            "Table "
                 + table.getTableName()
-                + " for transactions again.");
+                + " must be enabled for transactions again: "
+                + fault.get()
+                + ".");
       }
     }
   }
@@ -82,6 +87,7 @@ public final class TableCoprocessor extends LaharObserver {
     if (get.getAttribute(ReadView.ATTRIBUTE) != null) {
       result.add(Guard.proof(get.getRow()));
     }
+    plainReads.end(get);
   }
 
   @Override
@@ -89,8 +95,23 @@ public final class TableCoprocessor extends LaharObserver {
       throws IOException {
     if (!scan.isRaw()) {
       Guard.remove(scan, descriptor(context));
+      // A plain scan that reopens gets a new view, under which it must see rollbacks' Deletes too.
+      PackagePrivateFieldAccessor.setMvccReadPoint(scan, LATEST_READ_POINT);
       showVisible(context, scan.readAllVersions());
     }
+  }
+
+  @Override
+  public RegionScanner postScannerOpen(
+      ObserverContext<RegionCoprocessorEnvironment> context, Scan scan, RegionScanner scanner) {
+    plainReads.continueAs(scan, scanner);
+    return scanner;
+  }
+
+  @Override
+  public void postScannerClose(
+      ObserverContext<RegionCoprocessorEnvironment> context, InternalScanner scanner) {
+    plainReads.end(scanner);
   }
 
   @Override
@@ -116,15 +137,16 @@ public final class TableCoprocessor extends LaharObserver {
 
   private void showVisible(ObserverContext<RegionCoprocessorEnvironment> context, Query read)
       throws IOException {
-    LongPredicate visible = checked(() -> visibility(read.getAttribute(ReadView.ATTRIBUTE)));
+    LongPredicate visible = checked(() -> visibility(read));
     Filter filter = new VisibilityFilter(visible, new Expiry(descriptor(context), Instant.now()));
     read.setFilter(read.getFilter() == null ? filter : new FilterList(filter, read.getFilter()));
   }
 
   // A plain read has no view, and sees what is committed now.
-  private LongPredicate visibility(byte @Nullable [] encodedView) throws IOException {
+  private LongPredicate visibility(Query read) throws IOException {
+    byte[] encodedView = read.getAttribute(ReadView.ATTRIBUTE);
     if (encodedView == null) {
-      ClusterLink.HostView now = link().currentView();
+      ClusterLink.HostView now = plainReads.start(read, link());
       return visibleTo(NO_TRANSACTION, now.snapshot(), now.invalid().ids());
     }
     ReadView view = ReadView.decode(encodedView);
@@ -144,11 +166,12 @@ public final class TableCoprocessor extends LaharObserver {
     }
     try {
       // In this order: whatever the host reports as ended has already sent its rollback.
-      ClusterLink.HostView view = link().currentView();
-      LongPredicate mayBeUndone =
-          Rollbacks.outside(context.getEnvironment().getRegion(), store, inputs);
-      Expiry expiry = new Expiry(descriptor(context), TransactionIds.timeOf(view.seenByAll()));
-      return new DroppingScanner(scanner, new VersionCleaner(view, mayBeUndone, expiry, allFiles));
+      ClusterLink.HostView view = link().view().refreshed();
+      Elsewhere elsewhere = Elsewhere.survey(context.getEnvironment().getRegion(), store, inputs);
+      long seenByAll = plainReads.seenByAll(view.seenByAll());
+      Expiry expiry = new Expiry(descriptor(context), TransactionIds.timeOf(seenByAll));
+      return new DroppingScanner(
+          scanner, new VersionCleaner(seenByAll, view.invalid(), elsewhere, expiry, allFiles));
     } catch (IOException | RuntimeException e) {
       LOG.warn("Cannot tell which versions are needed, so all are kept for now", e);
       return scanner;

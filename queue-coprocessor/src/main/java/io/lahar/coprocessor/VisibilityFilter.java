@@ -3,7 +3,6 @@ package io.lahar.coprocessor;
 import io.lahar.tx.internal.Tombstone;
 import java.util.function.LongPredicate;
 import org.apache.hadoop.hbase.Cell;
-import org.apache.hadoop.hbase.CellUtil;
 import org.apache.hadoop.hbase.filter.FilterBase;
 import org.jspecify.annotations.Nullable;
 
@@ -26,7 +25,7 @@ final class VisibilityFilter extends FilterBase {
       return ReturnCode.SKIP;
     }
     if (cell.getQualifierLength() == 0) {
-      if (isUnder(newestUnqualified, cell)) {
+      if (Cells.isInColumnOf(newestUnqualified, cell)) {
         return ReturnCode.NEXT_COL;
       }
       newestUnqualified = Cells.copyKey(cell);
@@ -34,11 +33,5 @@ final class VisibilityFilter extends FilterBase {
     return Tombstone.is(cell) || expiry.hasExpired(cell)
         ? ReturnCode.NEXT_COL
         : ReturnCode.INCLUDE_AND_NEXT_COL;
-  }
-
-  private static boolean isUnder(@Nullable Cell newer, Cell cell) {
-    return newer != null
-        && cell.getTimestamp() < newer.getTimestamp()
-        && CellUtil.matchingRowColumn(cell, newer);
   }
 }

@@ -73,7 +73,7 @@ public final class TestCluster {
     settings.setInt("hbase.client.pause", 20);
     settings.setInt("hbase.client.retries.number", 50);
     settings.setInt("hbase.hfile.compaction.discharger.interval", 200);
-    settings.setBoolean("lahar.fsync", false);
+    settings.setBoolean("hbase.wal.hsync", false);
     settings.set(
         "hbase.coprocessor.region.classes",
         ReadCounter.class.getName() + "|" + Coprocessor.PRIORITY_LOWEST);

@@ -57,7 +57,9 @@ public final class ClientTransaction implements ManualTransaction {
     // Starting anywhere keeps a busy partition from starving the others.
     List<Integer> partitions = new ArrayList<>(group.partitioning().all());
     Collections.rotate(partitions, ThreadLocalRandom.current().nextInt(partitions.size()));
-    return new GroupReader(tx, state, group).take(partitions, limits, queue.codec()).batch();
+    return new GroupReader(services.events(), tx, state, group)
+        .take(partitions, limits, queue.codec())
+        .batch();
   }
 
   @Override

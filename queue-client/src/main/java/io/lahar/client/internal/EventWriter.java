@@ -10,7 +10,6 @@ import io.lahar.storage.pack.EventId;
 import io.lahar.storage.pack.Metadata;
 import io.lahar.storage.pack.PackBuffer;
 import io.lahar.storage.pack.StoredEvent;
-import io.lahar.storage.pack.StoredPartition;
 import io.lahar.tx.LimitExceededException;
 import io.lahar.tx.RefusedException;
 import io.lahar.tx.internal.client.OpenTransaction;
@@ -60,7 +59,6 @@ final class EventWriter {
         tx.send();
       }
     }
-    
   }
 
   private Target lookUp(String name) {

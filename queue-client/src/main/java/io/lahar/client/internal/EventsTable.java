@@ -6,6 +6,7 @@ import io.lahar.storage.catalog.Group;
 import io.lahar.storage.catalog.QueueState;
 import io.lahar.storage.pack.PackBuffer;
 import io.lahar.storage.pack.StoredPartition;
+import io.lahar.storage.read.Occupancy;
 import io.lahar.storage.read.PackPart;
 import io.lahar.storage.read.PackQuery;
 import io.lahar.storage.read.PackScanner;
@@ -31,14 +32,15 @@ public final class EventsTable implements PackScanner {
 
   private final Cluster cluster;
 
-  private EventsTable(Cluster cluster) {
+  private final Occupancy occupancy = new Occupancy();
+
+  EventsTable(Cluster cluster) {
     this.cluster = cluster;
   }
 
   /** Reads the queue by the group's routing, with the transaction's invalid list. */
-  public static RangeReader reader(OpenTransaction tx, QueueState queue, Group group) {
-    return new RangeReader(
-        new EventsTable(tx.cluster()), queue.layouts(), queue.layoutOf(group), tx.invalid());
+  public RangeReader reader(OpenTransaction tx, QueueState queue, Group group) {
+    return new RangeReader(this, occupancy, queue.layouts(), queue.layoutOf(group), tx.invalid());
   }
 
   @Override

@@ -42,12 +42,12 @@ public final class GroupReader {
   private final Catalog catalog;
   private final RangeReader ranges;
 
-  public GroupReader(OpenTransaction tx, QueueState queue, Group group) {
+  public GroupReader(EventsTable events, OpenTransaction tx, QueueState queue, Group group) {
     this.tx = tx;
     this.queue = queue;
     this.group = group;
     catalog = new Catalog(tx);
-    ranges = EventsTable.reader(tx, queue, group);
+    ranges = events.reader(tx, queue, group);
   }
 
   /** Fills a batch from the partitions in turn, and moves their cursors past it. */

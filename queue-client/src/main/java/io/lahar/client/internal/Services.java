@@ -14,6 +14,7 @@ public final class Services implements AutoCloseable {
   private final TransactionClient transactions;
   private final Coordinator coordinator;
   private final CatalogCache catalog;
+  private final EventsTable events;
   private final UserTables userTables;
   private final Set<Worker> workers = ConcurrentHashMap.newKeySet();
 
@@ -21,6 +22,7 @@ public final class Services implements AutoCloseable {
     this.coordinator = coordinator;
     transactions = new TransactionClient(cluster);
     catalog = new CatalogCache(transactions);
+    events = new EventsTable(cluster);
     userTables = new UserTables(cluster);
   }
 
@@ -39,6 +41,10 @@ public final class Services implements AutoCloseable {
 
   public CatalogCache catalog() {
     return catalog;
+  }
+
+  public EventsTable events() {
+    return events;
   }
 
   public UserTables userTables() {

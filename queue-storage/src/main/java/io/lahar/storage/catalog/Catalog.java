@@ -14,7 +14,6 @@ import io.lahar.tx.internal.client.TransactionScope;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Consumer;
 import org.apache.hadoop.hbase.client.Delete;
 import org.apache.hadoop.hbase.client.Get;
 import org.apache.hadoop.hbase.client.Put;
@@ -55,11 +54,25 @@ public final class Catalog {
     return new NotFoundException("There is no queue '" + name + "'.");
   }
 
-  /** Visits the queues in the order of their names. */
-  public void forEachQueue(Consumer<QueueState> visitor) {
+  /**
+   * Every queue, in the order of names.
+   *
+   * @param damaged the names of those whose records cannot be read
+   */
+  public record Listing(List<QueueState> queues, List<String> damaged) {}
+
+  public Listing list() {
+    Listing listing = new Listing(new ArrayList<>(), new ArrayList<>());
     try (RowScanner rows = queues.scan(new Scan().setStartStopRowForPrefixScan(QUEUE_PREFIX))) {
-      rows.forEach(row -> visitor.accept(QueueState.decode(row.value())));
+      for (Result row : rows) {
+        try {
+          listing.queues().add(QueueState.decode(row.value()));
+        } catch (FormatException e) {
+          listing.damaged().add(Bytes.toString(row.getRow(), QUEUE_PREFIX.length));
+        }
+      }
     }
+    return listing;
   }
 
   public void save(QueueState queue) {

@@ -6,6 +6,7 @@ import io.lahar.storage.pack.StoredPartition;
 import io.lahar.tx.internal.Decoder;
 import io.lahar.tx.internal.Encoder;
 import io.lahar.tx.internal.Snapshot;
+import java.util.List;
 
 /**
  * One way in which a queue's events are stored. A transaction writes each event to every layout
@@ -17,14 +18,27 @@ import io.lahar.tx.internal.Snapshot;
  *
  * @param id the id of the transaction that made it, so it is never reused and no writer is older
  * @param completeAfter while it is active, every transaction with a greater id writes to it
+ * @param ruleCompleteAfter while it is active, every transaction with a greater id writes to it or
+ *     to another layout with its routing rule
  * @param lastWriter no transaction with a greater id writes to it
  */
 public record Layout(
-    long id, Partitioning partitioning, boolean active, long completeAfter, long lastWriter) {
+    long id,
+    Partitioning partitioning,
+    boolean active,
+    long completeAfter,
+    long ruleCompleteAfter,
+    long lastWriter) {
   public static final long UNBOUNDED = Long.MAX_VALUE;
 
-  static Layout create(long id, Partitioning partitioning) {
-    return new Layout(id, partitioning, true, UNBOUNDED, UNBOUNDED);
+  /** Makes a layout to follow those that are active until now. */
+  static Layout create(long id, Partitioning partitioning, List<Layout> activeBefore) {
+    long ruleCompleteAfter =
+        activeBefore.stream()
+            .filter(layout -> layout.partitioning.rule().equals(partitioning.rule()))
+            .mapToLong(Layout::ruleCompleteAfter)
+            .reduce(UNBOUNDED, Math::min);
+    return new Layout(id, partitioning, true, UNBOUNDED, ruleCompleteAfter, UNBOUNDED);
   }
 
   public StoredPartition partitionOf(StoredEvent event) {
@@ -32,13 +46,25 @@ public record Layout(
   }
 
   Layout deactivated() {
-    return new Layout(id, partitioning, false, completeAfter, lastWriter);
+    return new Layout(id, partitioning, false, completeAfter, ruleCompleteAfter, lastWriter);
   }
 
   Layout stamped(long witness) {
     return active
-        ? new Layout(id, partitioning, true, Math.min(completeAfter, witness), lastWriter)
-        : new Layout(id, partitioning, false, completeAfter, Math.min(lastWriter, witness));
+        ? new Layout(
+            id,
+            partitioning,
+            true,
+            Math.min(completeAfter, witness),
+            Math.min(ruleCompleteAfter, witness),
+            lastWriter)
+        : new Layout(
+            id,
+            partitioning,
+            false,
+            completeAfter,
+            ruleCompleteAfter,
+            Math.min(lastWriter, witness));
   }
 
   boolean isWhollyBelow(Snapshot floor) {
@@ -47,10 +73,11 @@ public record Layout(
 
   void writeTo(Encoder out) {
     partitioning.writeTo(out.number(id));
-    out.flag(active).number(completeAfter).number(lastWriter);
+    out.flag(active).number(completeAfter).number(ruleCompleteAfter).number(lastWriter);
   }
 
   static Layout readFrom(Decoder in) {
-    return new Layout(in.number(), Partitioning.readFrom(in), in.flag(), in.number(), in.number());
+    return new Layout(
+        in.number(), Partitioning.readFrom(in), in.flag(), in.number(), in.number(), in.number());
   }
 }

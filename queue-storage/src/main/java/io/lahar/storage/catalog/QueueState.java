@@ -44,7 +44,7 @@ public record QueueState(
 
   public static QueueState create(long transactionId, String name, Snapshot now) {
     // Whoever sees the queue sees its first layout, so that one needs no stamp.
-    Layout first = Layout.create(transactionId, Partitioning.DEFAULT).stamped(0);
+    Layout first = Layout.create(transactionId, Partitioning.DEFAULT, List.of()).stamped(0);
     return new QueueState(transactionId, name, List.of(first), List.of(), now, 0);
   }
 
@@ -147,7 +147,9 @@ public record QueueState(
       arranged.add(kept ? layout : layout.deactivated());
     }
     if (!needed.isEmpty()) {
-      arranged.add(Layout.create(transactionId, requireNonNull(Iterables.getOnlyElement(needed))));
+      arranged.add(
+          Layout.create(
+              transactionId, requireNonNull(Iterables.getOnlyElement(needed)), activeLayouts()));
     }
     return new QueueState(id, name, List.copyOf(arranged), List.copyOf(changed), floor, heldUntil);
   }

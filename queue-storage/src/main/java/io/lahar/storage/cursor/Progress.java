@@ -1,5 +1,7 @@
 package io.lahar.storage.cursor;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import io.lahar.storage.keyspace.KeyRange;
@@ -15,7 +17,7 @@ import java.util.List;
 
 /**
  * The cursors of one partition, in key order. There is one, but for a while after a resize has
- * merged ranges that had come to different places. Neighbours that become equal join.
+ * merged ranges. Neighbours that become equal join.
  */
 public record Progress(List<Span> spans) {
   private static final int VERSION = 1;
@@ -50,6 +52,28 @@ public record Progress(List<Span> spans) {
         .map(span -> span.cursor().finished())
         .reduce(Snapshot::intersect)
         .orElseThrow();
+  }
+
+  /** Where the span that is furthest ahead is going. */
+  public Snapshot furthestTarget() {
+    return spans.stream().map(span -> span.cursor().target()).reduce(Snapshot::union).orElseThrow();
+  }
+
+  /** Gives a new cursor to a range that starts where one of the spans does, and lies within it. */
+  public Progress with(KeyRange range, Cursor cursor) {
+    List<Span> changed = new ArrayList<>();
+    for (Span span : spans) {
+      if (!span.range().start().equals(range.start())) {
+        changed.add(span);
+        continue;
+      }
+      changed.add(new Span(range, cursor));
+      if (!range.equals(span.range())) {
+        changed.add(
+            new Span(new KeyRange(requireNonNull(range.end()), span.range().end()), span.cursor()));
+      }
+    }
+    return new Progress(changed);
   }
 
   /** Whether nothing that the snapshot can see is left. */

@@ -5,18 +5,18 @@ import io.lahar.storage.cursor.Cursor;
 import io.lahar.storage.cursor.Progress;
 import io.lahar.storage.keyspace.KeyRange;
 import io.lahar.storage.keyspace.Partitioning;
-import io.lahar.storage.keyspace.RoutingRule;
+import io.lahar.storage.keyspace.Point;
 import io.lahar.storage.pack.EventId;
 import io.lahar.storage.pack.StoredEvent;
 import io.lahar.storage.pack.StoredPartition;
 import io.lahar.tx.internal.IdSet;
 import io.lahar.tx.internal.InvalidList;
 import io.lahar.tx.internal.Snapshot;
-import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.PriorityQueue;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * Reads ranges of one group's key space, in the order of event ids.
@@ -26,13 +26,23 @@ import java.util.stream.IntStream;
  * merges every stored partition that can hold them, and takes each event once.
  */
 public final class RangeReader {
+  /** A range that covers more partitions of an old layout is read a piece at a time. */
+  private static final int MOST_PARTITIONS_MERGED = 4;
+
   private final PackScanner scanner;
+  private final Occupancy occupancy;
   private final List<Layout> layouts;
   private final Layout home;
   private final InvalidList invalid;
 
   /** The layouts and the invalid list must be those of the reading transaction. */
-  public RangeReader(PackScanner scanner, List<Layout> layouts, Layout home, InvalidList invalid) {
+  public RangeReader(
+      PackScanner scanner,
+      Occupancy occupancy,
+      List<Layout> layouts,
+      Layout home,
+      InvalidList invalid) {
+    this.occupancy = occupancy;
     this.scanner = scanner;
     this.layouts = layouts;
     this.home = home;
@@ -40,20 +50,45 @@ public final class RangeReader {
   }
 
   /** Fills the intake from a partition, up to the snapshot, and returns the progress after that. */
-  public Progress take(Progress progress, Snapshot now, Intake intake) {
-    List<Progress.Span> spans = new ArrayList<>(progress.spans());
-    // The span that is furthest behind goes first, so that a busy one starves no other.
-    spans.sort(Comparator.comparingLong(span -> span.cursor().finished().readPointer()));
-    spans.replaceAll(span -> new Progress.Span(span.range(), advance(span, now, intake)));
-    spans.sort(Comparator.comparing(span -> span.range().start()));
-    return new Progress(spans);
+  public Progress take(Progress from, Snapshot now, Intake intake) {
+    Progress progress = from;
+    while (!intake.isFull() && !progress.hasReached(now)) {
+      // All spans go to one goal before any takes the next, and so they join.
+      Snapshot goal = goalOf(progress, now);
+      Progress.Span span =
+          progress.spans().stream()
+              .filter(next -> !next.cursor().equals(Cursor.at(goal)))
+              .findFirst()
+              .orElseThrow();
+      Cursor cursor = span.cursor().isAtRest() ? span.cursor().towards(goal) : span.cursor();
+      KeyRange piece = firstPieceOf(span.range(), cursor);
+      progress = progress.with(piece, read(piece, cursor, intake));
+    }
+    return progress;
   }
 
-  private Cursor advance(Progress.Span span, Snapshot now, Intake intake) {
-    Cursor cursor = read(span.range(), span.cursor(), intake);
-    return cursor.isAtRest() && !intake.isFull()
-        ? read(span.range(), cursor.towards(now), intake)
-        : cursor;
+  /**
+   * What may lie in other layouts gets a window of its own, so that later ones are a plain scan.
+   */
+  private Snapshot goalOf(Progress progress, Snapshot now) {
+    Snapshot target = progress.furthestTarget();
+    if (!progress.hasReached(target)) {
+      return target;
+    }
+    Snapshot older = target.union(now.intersect(Snapshot.upTo(home.completeAfter())));
+    return older.equals(target) ? now : older;
+  }
+
+  private KeyRange firstPieceOf(KeyRange range, Cursor cursor) {
+    KeyRange piece = range;
+    for (Layout layout : layouts) {
+      Partitioning stored = layout.partitioning();
+      int beyond = stored.partitionOf(range.start()) + MOST_PARTITIONS_MERGED;
+      if (beyond < stored.count() && isAligned(layout) && isNeeded(layout, cursor)) {
+        piece = piece.intersect(new KeyRange(Point.FIRST, stored.rangeOf(beyond).start()));
+      }
+    }
+    return piece;
   }
 
   private Cursor read(KeyRange range, Cursor from, Intake intake) {
@@ -92,26 +127,42 @@ public final class RangeReader {
   }
 
   private List<Lane> lanesOf(Layout layout, KeyRange range, Cursor cursor) {
-    long lastNeeded =
-        layout.equals(home)
-            ? Layout.UNBOUNDED
-            : Math.min(layout.lastWriter(), home.completeAfter());
-    long lastWriter = Math.min(lastNeeded, cursor.target().readPointer());
-    if (Math.max(cursor.firstWriter(), layout.id()) > lastWriter) {
+    if (!isNeeded(layout, cursor)) {
       return List.of();
     }
     Partitioning stored = layout.partitioning();
-    RoutingRule rule = home.partitioning().rule();
-    boolean aligned = stored.rule().equals(rule);
-    return stored
-        .overlapping(aligned ? range : KeyRange.ALL)
-        .mapToObj(
+    boolean aligned = isAligned(layout);
+    Stream<Integer> partitions =
+        aligned
+            ? stored.overlapping(range).boxed()
+            : occupancy.of(layout, cursor, scanner).stream();
+    return partitions
+        .map(
             partition -> {
               boolean whole = range.encloses(aligned ? stored.rangeOf(partition) : KeyRange.ALL);
-              KeyFilter keys = whole ? null : new KeyFilter(rule, range);
-              return new Lane(new StoredPartition(layout.id(), partition), lastWriter, keys);
+              KeyFilter keys = whole ? null : new KeyFilter(home.partitioning().rule(), range);
+              return new Lane(
+                  new StoredPartition(layout.id(), partition), lastWriterIn(layout, cursor), keys);
             })
         .toList();
+  }
+
+  private boolean isAligned(Layout layout) {
+    return layout.partitioning().rule().equals(home.partitioning().rule());
+  }
+
+  private boolean isNeeded(Layout layout, Cursor cursor) {
+    return Math.max(cursor.firstWriter(), layout.id()) <= lastWriterIn(layout, cursor);
+  }
+
+  /**
+   * Later writers' events are past the window, or are found in a layout that is cheaper to read.
+   */
+  private long lastWriterIn(Layout layout, Cursor cursor) {
+    long last = Math.min(layout.lastWriter(), cursor.target().readPointer());
+    return layout.equals(home)
+        ? last
+        : Math.min(last, isAligned(layout) ? home.completeAfter() : home.ruleCompleteAfter());
   }
 
   private IdSet invalidIn(Cursor cursor) {

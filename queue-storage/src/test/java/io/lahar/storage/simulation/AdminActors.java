@@ -13,7 +13,6 @@ import java.util.List;
 
 /** The transactions that change the catalog, and the flushes that evict. */
 final class AdminActors {
-  private static final int MOST_PARTITIONS = 6;
 
   private final World world;
   private int groupsMade;
@@ -100,7 +99,7 @@ final class AdminActors {
   }
 
   private int anySize() {
-    return 1 + world.random.nextInt(MOST_PARTITIONS);
+    return 1 + world.random.nextInt(world.oneIn(5) ? 14 : 4);
   }
 
   private static QueueEdit edit(ModelTransaction tx) {

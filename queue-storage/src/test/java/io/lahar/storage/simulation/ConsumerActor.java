@@ -114,7 +114,7 @@ final class ConsumerActor implements Actor {
         world.shortcut == Shortcut.STORED_SNAPSHOT_ALONE_DECIDES
             ? InvalidList.UNKNOWN
             : tx.invalid();
-    return new RangeReader(world.events, layouts, queue.layoutOf(group), invalid);
+    return new RangeReader(world.events, world.occupancy, layouts, queue.layoutOf(group), invalid);
   }
 
   private Progress retargeted(Progress progress) {

@@ -2,6 +2,7 @@ package io.lahar.storage.simulation;
 
 import io.lahar.storage.catalog.Catalog;
 import io.lahar.storage.catalog.QueueState;
+import io.lahar.storage.read.Occupancy;
 import java.util.List;
 import java.util.Random;
 
@@ -13,6 +14,7 @@ final class World {
   final Shortcut shortcut;
   final ModelHost host = new ModelHost();
   final ModelEvents events;
+  final Occupancy occupancy = new Occupancy();
   final Judge judge = new Judge();
   private final ModelTransaction.Store store = new ModelTransaction.Store();
 

@@ -1,5 +1,7 @@
 package io.lahar.client.internal.admin;
 
+import com.google.common.base.Stopwatch;
+import com.google.common.collect.Comparators;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import io.lahar.storage.catalog.Catalog;
 import io.lahar.storage.catalog.Group;
@@ -16,7 +18,7 @@ import java.util.function.Predicate;
 
 /** Commits each change to queues and groups, however busy they are. */
 final class CatalogEditor {
-  private static final Duration HOLD = Duration.ofSeconds(5);
+  private static final Duration SHORTEST_HOLD = Duration.ofSeconds(5);
 
   private final TransactionClient transactions;
 
@@ -49,6 +51,7 @@ final class CatalogEditor {
   QueueState edit(String queueName, Predicate<Group> rivals, Consumer<QueueEdit> edit) {
     Backoff backoff = new Backoff(transactions.cluster().settings().timeout());
     while (true) {
+      Stopwatch attempt = Stopwatch.createStarted();
       try (OpenTransaction tx = transactions.begin()) {
         QueueState before = new Catalog(tx).queue(queueName);
         edit.accept(new QueueEdit(tx, before.withHold(0, rivals)));
@@ -58,16 +61,16 @@ final class CatalogEditor {
         if (!backoff.pause()) {
           throw e;
         }
-        hold(queueName, rivals);
+        hold(queueName, rivals, Comparators.max(SHORTEST_HOLD, attempt.elapsed().multipliedBy(3)));
       }
     }
   }
 
-  private void hold(String queueName, Predicate<Group> rivals) {
+  private void hold(String queueName, Predicate<Group> rivals, Duration time) {
     transactions.run(
         tx -> {
           Catalog catalog = new Catalog(tx);
-          long until = TransactionIds.firstAt(TransactionIds.timeOf(tx.id()).plus(HOLD));
+          long until = TransactionIds.firstAt(TransactionIds.timeOf(tx.id()).plus(time));
           catalog.save(catalog.queue(queueName).withHold(until, rivals));
           return until;
         });

@@ -4,10 +4,6 @@ import io.lahar.tx.RefusedException;
 import io.lahar.tx.internal.Namespace;
 import java.io.IOException;
 import java.util.Optional;
-import org.apache.hadoop.hbase.HConstants;
-import org.apache.hadoop.hbase.KeepDeletedCells;
-import org.apache.hadoop.hbase.client.ColumnFamilyDescriptor;
-import org.apache.hadoop.hbase.client.ColumnFamilyDescriptorBuilder;
 import org.apache.hadoop.hbase.client.CoprocessorDescriptor;
 import org.apache.hadoop.hbase.client.CoprocessorDescriptorBuilder;
 import org.apache.hadoop.hbase.client.TableDescriptor;
@@ -47,13 +43,5 @@ final class Coprocessors {
     return table.getCoprocessorDescriptors().stream()
         .filter(coprocessor -> coprocessor.getClassName().equals(className))
         .findAny();
-  }
-
-  /** HBase must keep every version, and leave it to the coprocessor which ones to drop. */
-  static ColumnFamilyDescriptor transactional(ColumnFamilyDescriptor family) {
-    return ColumnFamilyDescriptorBuilder.newBuilder(family)
-        .setMaxVersions(HConstants.ALL_VERSIONS)
-        .setKeepDeletedCells(KeepDeletedCells.FALSE)
-        .build();
   }
 }

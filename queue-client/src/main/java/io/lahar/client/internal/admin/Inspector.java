@@ -4,7 +4,6 @@ import io.lahar.client.GroupDescription;
 import io.lahar.client.GroupSummary;
 import io.lahar.client.LaharAdmin;
 import io.lahar.client.QueueDescription;
-import io.lahar.client.internal.EventsTable;
 import io.lahar.client.internal.Services;
 import io.lahar.coordinator.Shape;
 import io.lahar.storage.catalog.Catalog;
@@ -26,6 +25,7 @@ import java.util.LongSummaryStatistics;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.BiFunction;
+import java.util.stream.Stream;
 
 /** Answers questions about queues and groups, each from one snapshot, and changes nothing. */
 final class Inspector {
@@ -45,11 +45,11 @@ final class Inspector {
   }
 
   List<String> queueNames() {
-    List<String> names = new ArrayList<>();
-    try (OpenTransaction tx = services.transactions().begin()) {
-      new Catalog(tx).forEachQueue(queue -> names.add(queue.name()));
-    }
-    return List.copyOf(names);
+    Catalog.Listing listing = services.transactions().run(tx -> new Catalog(tx).list());
+    return Stream.concat(
+            listing.queues().stream().map(QueueState::name), listing.damaged().stream())
+        .sorted()
+        .toList();
   }
 
   QueueDescription describeQueue(String name) {
@@ -76,7 +76,7 @@ final class Inspector {
         queueName,
         (tx, queue) -> {
           Group group = queue.group(groupName);
-          RangeReader reader = EventsTable.reader(tx, queue, group);
+          RangeReader reader = services.events().reader(tx, queue, group);
           return new Catalog(tx)
               .progress(group).stream().noneMatch(progress -> hasEvent(tx, reader, progress));
         });
@@ -96,14 +96,17 @@ final class Inspector {
               Instant since = TransactionIds.timeOf(tx.id()).minus(LaharAdmin.RECENT);
               Snapshot older =
                   Snapshot.upTo(TransactionIds.firstAt(since)).intersect(tx.snapshot());
-              RangeReader reader = EventsTable.reader(tx, queue.withGroup(tx.id(), group), group);
+              RangeReader reader =
+                  services.events().reader(tx, queue.withGroup(tx.id(), group), group);
               return hasEvent(tx, reader, Progress.at(KeyRange.LACKING_KEY, older));
             });
   }
 
   private <R> R inspect(String queueName, BiFunction<OpenTransaction, QueueState, R> question) {
     try (OpenTransaction tx = services.transactions().begin()) {
-      return question.apply(tx, new Catalog(tx).queue(queueName));
+      R answer = question.apply(tx, new Catalog(tx).queue(queueName));
+      tx.checkNotExpired();
+      return answer;
     }
   }
 
@@ -112,7 +115,7 @@ final class Inspector {
         services
             .coordinator()
             .holders(group.id(), new Shape(group.generation(), group.partitioning().count()));
-    RangeReader reader = EventsTable.reader(tx, queue, group);
+    RangeReader reader = services.events().reader(tx, queue, group);
     List<GroupDescription.Partition> partitions = new ArrayList<>();
     for (Progress progress : new Catalog(tx).progress(group)) {
       int index = partitions.size();
@@ -130,9 +133,9 @@ final class Inspector {
     return new GroupDescription(summary(group), List.copyOf(partitions));
   }
 
-  private static long countKept(OpenTransaction tx, QueueState queue) {
+  private long countKept(OpenTransaction tx, QueueState queue) {
     RangeReader reader =
-        EventsTable.reader(tx, queue, Group.create(tx.id(), IMAGINED, Partitioning.DEFAULT));
+        services.events().reader(tx, queue, Group.create(tx.id(), IMAGINED, Partitioning.DEFAULT));
     return Progress.recut(List.of(Progress.at(KeyRange.ALL, queue.floor())), Partitioning.DEFAULT)
         .stream()
         .mapToLong(progress -> writersOfBacklog(tx, reader, progress).getCount())

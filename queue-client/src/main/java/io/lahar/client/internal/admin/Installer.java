@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.lahar.storage.catalog.Catalog;
 import io.lahar.storage.pack.PackBuffer;
 import io.lahar.tx.Outcome;
+import io.lahar.tx.internal.Families;
 import io.lahar.tx.internal.Namespace;
 import io.lahar.tx.internal.client.Cluster;
 import io.lahar.tx.internal.host.HostRegion;
@@ -72,7 +73,7 @@ final class Installer {
 
   private TableDescriptorBuilder records(TableName name) {
     return table(name, Coprocessors.TABLE)
-        .setColumnFamily(Coprocessors.transactional(family(Catalog.FAMILY).build()))
+        .setColumnFamily(Families.transactional(family(Catalog.FAMILY).build()))
         .setMemStoreFlushSize(SMALL_FLUSH_BYTES);
   }
 

@@ -1,12 +1,12 @@
 package io.lahar.client.internal.admin;
 
 import io.lahar.tx.RefusedException;
+import io.lahar.tx.internal.Families;
 import io.lahar.tx.internal.Namespace;
 import io.lahar.tx.internal.client.Cluster;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import org.apache.hadoop.hbase.HConstants;
 import org.apache.hadoop.hbase.TableName;
 import org.apache.hadoop.hbase.client.ColumnFamilyDescriptor;
 import org.apache.hadoop.hbase.client.CoprocessorDescriptor;
@@ -44,8 +44,12 @@ public final class UserTables {
             .orElse(null);
     TableDescriptorBuilder enabled = TableDescriptorBuilder.newBuilder(table);
     for (ColumnFamilyDescriptor family : table.getColumnFamilies()) {
-      checkSuitable(name, family);
-      enabled.modifyColumnFamily(Coprocessors.transactional(family));
+      ColumnFamilyDescriptor changed = Families.transactional(family);
+      Optional<String> fault = Families.faultOf(changed);
+      if (fault.isPresent()) {
+        throw new RefusedException("Cannot enable table " + name + ": " + fault.get() + ".");
+      }
+      enabled.modifyColumnFamily(changed);
     }
     if (!isEnabled(table)) {
       var unused = Coprocessors.attach(enabled, Coprocessors.TABLE, cluster.namespace(), jar);
@@ -80,26 +84,5 @@ public final class UserTables {
 
   private TableDescriptor descriptorOf(TableName name) {
     return cluster.join(name, cluster.admin().getDescriptor(name));
-  }
-
-  private static void checkSuitable(TableName table, ColumnFamilyDescriptor family) {
-    String problem = null;
-    if (family.getScope() != HConstants.REPLICATION_SCOPE_LOCAL) {
-      problem = "is replicated, and its peer would get cells that were never committed";
-    } else if (family.isMobEnabled()) {
-      problem = "stores MOBs, whose compaction knows nothing of transactions";
-    } else if (family.isNewVersionBehavior()) {
-      problem = "has NEW_VERSION_BEHAVIOR, which Lahar does not support";
-    }
-    if (problem != null) {
-      throw new RefusedException(
-          "Cannot enable table "
-              + table
-              + ": its family "
-              + family.getNameAsString()
-              + " "
-              + problem
-              + ".");
-    }
   }
 }

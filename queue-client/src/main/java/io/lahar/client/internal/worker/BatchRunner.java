@@ -68,7 +68,10 @@ final class BatchRunner<T> {
       LOG.debug("A batch of {} conflicted, and will run again", subscription, e);
       return new Visit.Conflicted();
     } catch (Exception e) {
-      onError.accept(e);
+      // An overdue batch has been reported as such, and its interruption is no news.
+      if (!claim.isDismissed()) {
+        onError.accept(e);
+      }
       return new Visit.Failed(events);
     } finally {
       sizer.record(events, took.elapsed());
@@ -91,7 +94,7 @@ final class BatchRunner<T> {
     BatchLimits limits =
         settings.limits().withMaxEvents(Math.min(claim.maxEvents(), sizer.maxEvents()));
     GroupReader.Taken<T> taken =
-        new GroupReader(tx, queue, group).take(claim.indexes(), limits, codec);
+        new GroupReader(services.events(), tx, queue, group).take(claim.indexes(), limits, codec);
     return claim.mayWait() && !taken.full() && !taken.batch().isEmpty() ? null : taken;
   }
 

@@ -10,6 +10,8 @@ final class Claim {
   private final int maxEvents;
   private final boolean mayWait;
   private final long startedAt;
+  private final Thread thread = Thread.currentThread();
+  private volatile boolean dismissed;
   private volatile OptionalLong transactionId = OptionalLong.empty();
 
   Claim(long generation, List<HeldPartition> partitions, int maxEvents, long now) {
@@ -46,6 +48,16 @@ final class Claim {
 
   OptionalLong transactionId() {
     return transactionId;
+  }
+
+  /** Marks it as having lost its partitions, and interrupts its thread. */
+  void dismiss() {
+    dismissed = true;
+    thread.interrupt();
+  }
+
+  boolean isDismissed() {
+    return dismissed;
   }
 
   void runIn(long id) {

@@ -26,7 +26,7 @@ final class Dispatcher {
   private final Map<Integer, HeldPartition> held = new HashMap<>();
   private final Set<HeldPartition> busy = new HashSet<>();
   private final Set<Claim> running = new HashSet<>();
-  private final Set<Claim> stuck = new HashSet<>();
+
   private Set<Integer> leaving = Set.of();
   private long generation;
   private long finishedEvents;
@@ -64,7 +64,9 @@ final class Dispatcher {
     if (visit instanceof Visit.Committed committed) {
       finishedEvents += committed.events();
     }
-    if (stuck.remove(claim)) {
+    // A dismissal or the handler may have left the thread interrupted.
+    var unused = Thread.interrupted();
+    if (claim.isDismissed()) {
       onChange.run();
     } else {
       release(claim, visit);
@@ -97,7 +99,9 @@ final class Dispatcher {
   }
 
   synchronized int capacity() {
-    return settings.threads() - stuck.size();
+    return stopped
+        ? 0
+        : settings.threads() - (int) running.stream().filter(Claim::isDismissed).count();
   }
 
   synchronized long finishedEvents() {
@@ -129,10 +133,10 @@ final class Dispatcher {
     long startedBefore = now() - settings.maxBatchTime().toNanos();
     List<Claim> overdue =
         running.stream()
-            .filter(claim -> claim.startedAt() < startedBefore && !stuck.contains(claim))
+            .filter(claim -> claim.startedAt() < startedBefore && !claim.isDismissed())
             .toList();
     for (Claim claim : overdue) {
-      stuck.add(claim);
+      claim.dismiss();
       release(claim, new Visit.Failed(claim.maxEvents()));
       onChange.run();
       notifyAll();
@@ -142,6 +146,7 @@ final class Dispatcher {
 
   synchronized void stop() {
     stopped = true;
+    onChange.run();
     notifyAll();
   }
 
@@ -194,7 +199,7 @@ final class Dispatcher {
     try {
       TimeUnit.NANOSECONDS.timedWait(this, nanos);
     } catch (InterruptedException e) {
-      // A handler may leave its thread interrupted. Only a stop ends the thread.
+      // Only a stop ends the thread.
     }
   }
 

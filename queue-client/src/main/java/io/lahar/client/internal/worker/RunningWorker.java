@@ -31,6 +31,8 @@ public final class RunningWorker implements Worker {
   private static final Logger LOG = LoggerFactory.getLogger(Worker.class);
   private static final Duration PAUSE_AFTER_ERROR = Duration.ofSeconds(1);
 
+  private static final Duration TIME_TO_LEAVE = Duration.ofSeconds(5);
+
   private final Services services;
   private final Subscription subscription;
   private final WorkerSettings settings;
@@ -38,7 +40,7 @@ public final class RunningWorker implements Worker {
   private final Tenancy tenancy;
   private final Membership membership;
   private final List<Thread> handlerThreads = new ArrayList<>();
-  private final Thread shutdownHook = new Thread(this::close, "lahar-shutdown");
+  private final Thread shutdownHook = new Thread(this::closeAtExit, "lahar-shutdown");
   private final CountDownLatch stopRequested = new CountDownLatch(1);
   private final CountDownLatch stopped = new CountDownLatch(1);
   private final AtomicReference<@Nullable Throwable> failure = new AtomicReference<>();
@@ -101,6 +103,13 @@ public final class RunningWorker implements Worker {
     if (!ownThreads.contains(Thread.currentThread()) && !Thread.holdsLock(tenancy)) {
       Uninterruptibles.awaitUninterruptibly(stopped);
     }
+  }
+
+  // The exit may have been called by a listener, for which the worker would wait for ever.
+  private void closeAtExit() {
+    requestStop();
+    var unused =
+        Uninterruptibles.awaitUninterruptibly(stopped, settings.closeTimeout().plus(TIME_TO_LEAVE));
   }
 
   private void startThreads(BatchRunner<?> runner) {

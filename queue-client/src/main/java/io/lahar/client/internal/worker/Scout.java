@@ -72,9 +72,12 @@ final class Scout {
                 LongStream.concat(
                     LongStream.of(queueTopic), asked.stream().mapToLong(this::topicOf)));
     if (activity.catalogVersion() != catalogVersion) {
+      long askedAbout = layoutId;
       readGroup();
       catalogVersion = activity.catalogVersion();
-      return Duration.ZERO;
+      if (layoutId != askedAbout) {
+        return Duration.ZERO;
+      }
     }
     long sweepNanos = Math.max(LEAST_SWEEP_NANOS, held.size() * SWEEP_NANOS_PER_PARTITION);
     boolean wasInUse = queueInUse;

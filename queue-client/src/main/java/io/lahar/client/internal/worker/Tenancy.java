@@ -7,6 +7,7 @@ import io.lahar.client.internal.CatalogCache;
 import io.lahar.coordinator.Holder;
 import io.lahar.coordinator.Shape;
 import io.lahar.storage.catalog.Group;
+import io.lahar.tx.NotFoundException;
 import java.util.Set;
 import java.util.function.Consumer;
 
@@ -36,6 +37,14 @@ final class Tenancy implements Holder {
   public Shape shape() {
     Group group = subscription.groupIn(catalog.current(subscription.queueName()));
     return new Shape(group.generation(), group.partitioning().count());
+  }
+
+  @Override
+  public void onFailure(RuntimeException error) {
+    // The scout stops a worker whose group has been dropped, and says so.
+    if (!(error instanceof NotFoundException)) {
+      onError.accept(error);
+    }
   }
 
   @Override

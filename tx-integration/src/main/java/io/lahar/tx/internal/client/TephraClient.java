@@ -16,6 +16,7 @@ import java.util.Collection;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.locks.Lock;
 import org.apache.tephra.Transaction;
 import org.apache.tephra.TransactionConflictException;
 import org.apache.tephra.TransactionFailureException;
@@ -28,7 +29,7 @@ import org.apache.tephra.TxConstants;
  * The host behind Tephra's own client interface, for code that is written against it.
  *
  * <p>Tephra's {@code TransactionContext} undoes its writes after any error from a commit. So a
- * commit here waits until the host answers, for as long as the client is open.
+ * commit here waits until the host answers, and the client does not close before that.
  */
 final class TephraClient implements TransactionSystemClient {
   private final Cluster cluster;
@@ -36,7 +37,12 @@ final class TephraClient implements TransactionSystemClient {
   private final LeaseKeeper leases;
   private final Map<Long, IdSet> declaredChanges = new ConcurrentHashMap<>();
 
-  TephraClient(Cluster cluster, HostClient host, LeaseKeeper leases) {
+  // Those whose stores may be writing. One that fails there may have a write land later.
+  private final Set<Long> writing = ConcurrentHashMap.newKeySet();
+  private final Lock keepOpen;
+
+  TephraClient(Cluster cluster, HostClient host, LeaseKeeper leases, Lock keepOpen) {
+    this.keepOpen = keepOpen;
     this.cluster = cluster;
     this.host = host;
     this.leases = leases;
@@ -80,13 +86,17 @@ final class TephraClient implements TransactionSystemClient {
       throw new TransactionSizeException(e.getMessage());
     }
     declaredChanges.put(tx.getTransactionId(), rows.hashes());
+    writing.add(tx.getTransactionId());
   }
 
   @Override
   public void commitOrThrow(Transaction tx) throws TransactionFailureException {
     long id = tx.getTransactionId();
     IdSet rows = declaredChanges.getOrDefault(id, IdSet.EMPTY);
+    writing.remove(id);
+    keepOpen.lock();
     try {
+      cluster.checkOpen();
       host.commit(
           new Request.Commit(id, rows, IdSet.EMPTY, false), ChronoUnit.FOREVER.getDuration());
       forget(id);
@@ -94,13 +104,17 @@ final class TephraClient implements TransactionSystemClient {
       throw new TransactionConflictException(id, "unknown", "unknown");
     } catch (TransactionExpiredException e) {
       throw new TransactionNotInProgressException(e.getMessage());
+    } finally {
+      keepOpen.unlock();
     }
   }
 
   @Override
   public void abort(Transaction tx) {
-    forget(tx.getTransactionId());
-    var unused = host.send(new Request.Abort(tx.getTransactionId()), Reply.Status.class);
+    long id = tx.getTransactionId();
+    Request end = writing.contains(id) ? new Request.Invalidate(id) : new Request.Abort(id);
+    forget(id);
+    var unused = host.send(end, Reply.Status.class);
   }
 
   @Override
@@ -170,6 +184,7 @@ final class TephraClient implements TransactionSystemClient {
 
   private void forget(long id) {
     declaredChanges.remove(id);
+    writing.remove(id);
     leases.release(id);
   }
 

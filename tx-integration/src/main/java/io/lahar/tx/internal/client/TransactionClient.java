@@ -4,6 +4,8 @@ import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import io.lahar.tx.ConflictException;
 import io.lahar.tx.internal.Backoff;
 import java.time.Duration;
+import java.util.concurrent.locks.ReadWriteLock;
+import java.util.concurrent.locks.ReentrantReadWriteLock;
 import org.apache.tephra.TransactionSystemClient;
 import org.jspecify.annotations.Nullable;
 
@@ -17,11 +19,14 @@ public final class TransactionClient implements AutoCloseable {
   private final Cluster cluster;
   private final HostClient host;
   private final LeaseKeeper leases;
+  private final ReadWriteLock open = new ReentrantReadWriteLock();
+  private final TephraClient tephra;
 
   public TransactionClient(Cluster cluster) {
     this.cluster = cluster;
     host = new HostClient(cluster);
     leases = new LeaseKeeper(host, cluster.settings().lease());
+    tephra = new TephraClient(cluster, host, leases, open.readLock());
   }
 
   public Cluster cluster() {
@@ -33,7 +38,7 @@ public final class TransactionClient implements AutoCloseable {
   }
 
   public TransactionSystemClient asTephraClient() {
-    return new TephraClient(cluster, host, leases);
+    return tephra;
   }
 
   public OpenTransaction begin() {
@@ -66,7 +71,12 @@ public final class TransactionClient implements AutoCloseable {
 
   @Override
   public void close() {
-    leases.close();
-    cluster.close();
+    open.writeLock().lock();
+    try {
+      leases.close();
+      cluster.close();
+    } finally {
+      open.writeLock().unlock();
+    }
   }
 }
