@@ -26,8 +26,9 @@ import java.util.stream.Stream;
  * merges every stored partition that can hold them, and takes each event once.
  */
 public final class RangeReader {
-  /** A range that covers more partitions of an old layout is read a piece at a time. */
-  private static final int MOST_PARTITIONS_MERGED = 4;
+  // A range that covers more partitions of an old layout is read a piece at a time, or each batch
+  // would scan them all. Up to the usual number, a group of one partition keeps the order of ids.
+  private static final int MOST_PARTITIONS_MERGED = Partitioning.DEFAULT.count();
 
   private final PackScanner scanner;
   private final Occupancy occupancy;

@@ -99,7 +99,7 @@ final class AdminActors {
   }
 
   private int anySize() {
-    return 1 + world.random.nextInt(world.oneIn(5) ? 14 : 4);
+    return 1 + world.random.nextInt(world.oneIn(12) ? 48 : 5);
   }
 
   private static QueueEdit edit(ModelTransaction tx) {
