@@ -72,9 +72,7 @@ public class CleaningTest extends ClusterTest {
   public void aRolledBackCellWhoseDeleteIsStillInMemoryDoesNotPassForCommitted() throws Exception {
     TableName table = newTable();
     write(table, "row", "committed");
-    
     try (ManualTransaction tx = lahar.begin()) {
-      
       writeNow(tx, table, "row", "undone");
       cluster.flush(table);
     }
@@ -105,14 +103,27 @@ public class CleaningTest extends ClusterTest {
       cluster.compact(table);
     }
     assertThat(read(table, "rolled back")).isEqualTo("old");
-    await().untilAsserted(() -> assertThat(valuesAfterCompaction(table)).containsExactly("old", "new", "old"));
+    await()
+        .untilAsserted(
+            () -> assertThat(valuesAfterCompaction(table)).containsExactly("old", "new", "old"));
   }
 
   @Test
   public void aTableWhoseSettingsCouldLoseOrLeakCellsIsNotEnabled() throws Exception {
-    TableName replicated = newPlainTable(ColumnFamilyDescriptorBuilder.newBuilder(FAMILY).setScope(HConstants.REPLICATION_SCOPE_GLOBAL).build());
-    TableName expiring = newPlainTable(ColumnFamilyDescriptorBuilder.newBuilder(FAMILY).setTimeToLive(60).setMinVersions(1).build());
-    assertThatThrownBy(() -> admin.enableTable(replicated)).isInstanceOf(RefusedException.class).hasMessageContaining("replicated");
+    TableName replicated =
+        newPlainTable(
+            ColumnFamilyDescriptorBuilder.newBuilder(FAMILY)
+                .setScope(HConstants.REPLICATION_SCOPE_GLOBAL)
+                .build());
+    TableName expiring =
+        newPlainTable(
+            ColumnFamilyDescriptorBuilder.newBuilder(FAMILY)
+                .setTimeToLive(60)
+                .setMinVersions(1)
+                .build());
+    assertThatThrownBy(() -> admin.enableTable(replicated))
+        .isInstanceOf(RefusedException.class)
+        .hasMessageContaining("replicated");
     assertThatThrownBy(() -> admin.enableTable(expiring)).hasMessageContaining("MIN_VERSIONS");
   }
 

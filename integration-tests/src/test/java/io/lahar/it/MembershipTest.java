@@ -105,7 +105,8 @@ public class MembershipTest extends ClusterTest {
           handling.countDown();
           release.await();
         };
-    Worker closing = lahar.worker(queue, GROUP).threads(4).closeTimeout(Duration.ofMinutes(5)).start(slow);
+    Worker closing =
+        lahar.worker(queue, GROUP).threads(4).closeTimeout(Duration.ofMinutes(5)).start(slow);
     handling.await();
     CompletableFuture<Void> closed = CompletableFuture.runAsync(closing::close);
     awaitShares(List.of(closing, connect().worker(queue, GROUP).start(slow)), 1, 3);

@@ -154,8 +154,15 @@ public class ResizeTest extends ClusterTest {
   public void aGroupDoesNotReadWhatItHasUnderItsOwnKeyThroughOtherLayouts() {
     QueueRef<String> queue = newQueue(Routing.hash("page").partitions(64));
     admin.createGroup(queue, "users", Routing.hash("user").partitions(2));
-    await().until(() -> storedState(queue).activeLayouts().stream().allMatch(layout -> layout.completeAfter() != Layout.UNBOUNDED));
-    lahar.inTransaction(tx -> numbers(0, 900).forEach(i -> tx.enqueue(queue, Event.of(i).key("user", i).key("page", i))));
+    await()
+        .until(
+            () ->
+                storedState(queue).activeLayouts().stream()
+                    .allMatch(layout -> layout.completeAfter() != Layout.UNBOUNDED));
+    lahar.inTransaction(
+        tx ->
+            numbers(0, 900)
+                .forEach(i -> tx.enqueue(queue, Event.of(i).key("user", i).key("page", i))));
     admin.resizeGroup(queue, "users", 32);
     List<Rpc> scans = network.record(Rpc.scanning(EVENTS));
     assertThat(drain(queue, "users")).hasSize(900);

@@ -142,7 +142,8 @@ public class WorkerTest extends ClusterTest {
     LaharAdmin other = connect().admin();
     QueueRef<String> busy = newOrderedQueue();
     try (Background first = new Background(() -> other.pauseGroup(busy, GROUP));
-        Background second = new Background(() -> other.createQueue(QueueRef.of(newName(), Codec.text())))) {
+        Background second =
+            new Background(() -> other.createQueue(QueueRef.of(newName(), Codec.text())))) {
       for (int sent = 1; sent <= 3; sent++) {
         send(queue, "event");
         await().until(worker::finishedEvents, Long.valueOf(sent)::equals);
