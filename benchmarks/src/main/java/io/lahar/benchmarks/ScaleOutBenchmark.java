@@ -19,13 +19,21 @@ import org.openjdk.jmh.annotations.Warmup;
 @Measurement(iterations = 3)
 public class ScaleOutBenchmark extends SingleShots {
   private static final int BACKLOG = 20_000;
+  private static final int WARM_UP_ROUNDS = 40;
 
   @Param({"2", "8"})
   public int partitions;
 
+  /**
+   * A handler that waits would take many minutes to warm the JIT, so one that does not goes first.
+   */
   @Setup
-  public void start() throws IOException {
+  public void start() throws IOException, InterruptedException {
     startWith(2);
+    for (int round = 0; round < WARM_UP_ROUNDS; round++) {
+      fill();
+      resizeAndDrain(0);
+    }
   }
 
   @Setup(Level.Iteration)
@@ -37,12 +45,16 @@ public class ScaleOutBenchmark extends SingleShots {
 
   @Benchmark
   public void drainBacklog() throws InterruptedException {
+    resizeAndDrain(1);
+  }
+
+  private void resizeAndDrain(int millisPerEvent) throws InterruptedException {
     resize(partitions);
     Tally consumed = new Tally();
     Handler<byte[]> slow =
         (tx, batch) -> {
           for (int i = 0; i < batch.size(); i++) {
-            Thread.sleep(1);
+            Thread.sleep(millisPerEvent);
           }
           tx.afterCommit(() -> consumed.add(batch.values()));
         };

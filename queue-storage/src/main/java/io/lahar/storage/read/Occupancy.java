@@ -18,7 +18,7 @@ import java.util.List;
 public final class Occupancy {
   private static final int MAX_REMEMBERED_PARTITIONS = 200_000;
 
-  private record Window(long layoutId, Cursor cursor) {}
+  private record Window(long layoutId, Cursor cursor, long lastWriter) {}
 
   // A window's transactions have ended, so a partition that is empty there stays empty.
   private final Cache<Window, List<Integer>> occupied =
@@ -28,24 +28,21 @@ public final class Occupancy {
           .weigher((Window window, List<Integer> partitions) -> 20 + partitions.size())
           .build();
 
-  List<Integer> of(Layout layout, Cursor cursor, PackScanner scanner) {
-    Window window = new Window(layout.id(), cursor.after(EventId.START));
+  List<Integer> of(Layout layout, Cursor cursor, long lastWriter, PackScanner scanner) {
+    Window window = new Window(layout.id(), cursor.after(EventId.START), lastWriter);
     List<Integer> partitions = occupied.getIfPresent(window);
     if (partitions == null) {
       partitions =
           layout.partitioning().all().stream()
-              .filter(
-                  partition ->
-                      holdsAny(
-                          new StoredPartition(layout.id(), partition), window.cursor(), scanner))
+              .filter(partition -> holdsAny(window, partition, scanner))
               .toList();
       occupied.put(window, partitions);
     }
     return partitions;
   }
 
-  private static boolean holdsAny(StoredPartition partition, Cursor cursor, PackScanner scanner) {
-    return new Lane(partition, cursor.target().readPointer(), null)
-        .fetch(scanner, cursor, IdSet.EMPTY, new Quota(1, 0, 0), true);
+  private static boolean holdsAny(Window window, int partition, PackScanner scanner) {
+    return new Lane(new StoredPartition(window.layoutId(), partition), window.lastWriter(), null)
+        .fetch(scanner, window.cursor(), IdSet.EMPTY, new Quota(1, 0, 0), true);
   }
 }

@@ -133,17 +133,17 @@ public final class RangeReader {
     }
     Partitioning stored = layout.partitioning();
     boolean aligned = isAligned(layout);
+    long lastWriter = lastWriterIn(layout, cursor);
     Stream<Integer> partitions =
         aligned
             ? stored.overlapping(range).boxed()
-            : occupancy.of(layout, cursor, scanner).stream();
+            : occupancy.of(layout, cursor, lastWriter, scanner).stream();
     return partitions
         .map(
             partition -> {
               boolean whole = range.encloses(aligned ? stored.rangeOf(partition) : KeyRange.ALL);
               KeyFilter keys = whole ? null : new KeyFilter(home.partitioning().rule(), range);
-              return new Lane(
-                  new StoredPartition(layout.id(), partition), lastWriterIn(layout, cursor), keys);
+              return new Lane(new StoredPartition(layout.id(), partition), lastWriter, keys);
             })
         .toList();
   }
