@@ -1,7 +1,9 @@
 package io.lahar.cli;
 
+import com.google.common.collect.Lists;
 import java.io.IOException;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Collectors;
 import picocli.CommandLine.Option;
 
@@ -9,6 +11,10 @@ import picocli.CommandLine.Option;
 final class Format {
   @Option(names = "--json", description = "Print JSON.")
   boolean json;
+
+  void printNames(Console console, List<String> names) throws IOException {
+    print(console, Lists.transform(names, name -> Map.of("name", name)), names);
+  }
 
   void print(Console console, Object asJson, List<String> asText) throws IOException {
     if (json) {

@@ -32,7 +32,7 @@ import picocli.CommandLine.Option;
       GroupCommands.class,
       ProduceCommand.class,
       ConsumeCommand.class,
-      DemoCommand.class
+      DemoCommand.class, InstallCommands.Install.class, InstallCommands.Uninstall.class, TableCommands.class, TransactionCommands.class, DoctorCommand.class
     })
 final class Lahar {
   private static final String DATA_VARIABLE = "LAHAR_DATA";
@@ -86,7 +86,7 @@ final class Lahar {
         "This command runs its own cluster, so it takes neither --config nor --namespace.");
   }
 
-  private Configuration findCluster() throws IOException {
+  Configuration findCluster() throws IOException {
     if (config != null) {
       return load(config);
     }

@@ -130,13 +130,13 @@ final class Listings {
   }
 
   /** As in "2h3m4.5s". */
-  private static String age(Optional<Duration> age) {
+  static String age(Optional<Duration> age) {
     return age.map(time -> time.minusMillis(time.toMillis() % 100))
         .map(time -> Ascii.toLowerCase(time.toString().substring("PT".length())))
         .orElse(NONE);
   }
 
-  private static <T> List<String> table(
+  static <T> List<String> table(
       List<String> header, List<T> items, Function<T, Stream<Object>> cells) {
     if (items.isEmpty()) {
       return List.of();

@@ -28,8 +28,7 @@ final class QueueCommands {
   @Command(description = "List the queues.")
   void list(@Mixin Format format) throws IOException {
     try (LaharClient client = lahar.connect()) {
-      List<String> names = client.admin().listQueues();
-      format.print(lahar.console(), Lists.transform(names, name -> Map.of("name", name)), names);
+      format.printNames(lahar.console(), client.admin().listQueues());
     }
   }
 

@@ -23,6 +23,7 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
+import org.apache.hadoop.conf.Configuration;
 import org.junit.Rule;
 import org.junit.rules.TemporaryFolder;
 import org.junit.rules.Timeout;
@@ -66,6 +67,10 @@ public abstract class CommandTest {
             groupOptions,
             String.class))
         .assertSucceeded();
+  }
+
+  static Configuration configuration() throws IOException {
+    return EmbeddedCluster.find(DATA.get()).orElseThrow();
   }
 
   final String drain() {

@@ -64,7 +64,7 @@ public class ProduceAndConsumeTest extends CommandTest {
     run("produce", queue, file.toString(), "--batch", "10").assertSucceeded();
     try (LaharClient lahar =
             LaharClient.connect(
-                EmbeddedCluster.find(Path.of(environment.get("LAHAR_DATA"))).orElseThrow());
+                configuration());
         ManualTransaction tx = lahar.begin()) {
       Multiset<String> writers = LinkedHashMultiset.create();
       tx.take(QueueRef.of(queue, Codec.text()), "g")

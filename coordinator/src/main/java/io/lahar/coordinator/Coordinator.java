@@ -15,6 +15,7 @@ import org.apache.zookeeper.WatchedEvent;
 /** One ZooKeeper session, which opens when it is first needed. Thread-safe. */
 public final class Coordinator implements AutoCloseable {
   private static final String ROOT = "/lahar";
+  private static final long NO_GROUP = 0;
   private static final int RETRY_PAUSE_MILLIS = 100;
 
   private final CuratorFramework curator;
@@ -53,6 +54,11 @@ public final class Coordinator implements AutoCloseable {
       assignment.heldBy(member.id()).forEach(partition -> names.put(partition, member.name()));
     }
     return names;
+  }
+
+  /** Throws unless workers could join a group. */
+  public void checkWritable() {
+    pause(NO_GROUP, Duration.ZERO).close();
   }
 
   @Override

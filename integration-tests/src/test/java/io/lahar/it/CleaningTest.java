@@ -155,6 +155,7 @@ public class CleaningTest extends ClusterTest {
           .hasMessageContaining("without Lahar's coprocessor");
     }
     cluster.compact(table);
+    assertThat(admin.diagnose()).anyMatch(found -> !found.ok() && found.detail().contains("region of " + table + " on"));
     cluster.admin().modifyTable(sound);
     assertThat(read(table, "row")).isEqualTo("committed");
     assertThat(cluster.admin().getRegionServers()).hasSize(2);
@@ -189,7 +190,7 @@ public class CleaningTest extends ClusterTest {
             own.<List<String>, RuntimeException>callInTransaction(
                 tx -> tx.take(queue, GROUP).values()))
         .containsExactly("event");
-    cluster.admin().disableTable(namespace.transactions());
+    own.admin().uninstall();
   }
 
   /** Waits until cleaning may treat every transaction so far as ended. */

@@ -326,13 +326,6 @@ public class TableTest extends ClusterTest {
   }
 
   private static List<String> scan(Transaction tx, TableName table, Scan scan) {
-    return Streams.stream(tx.table(table).scan(scan))
-        .flatMap(row -> row.listCells().stream())
-        .map(
-            cell ->
-                Bytes.toString(CellUtil.cloneRow(cell))
-                    + "="
-                    + Bytes.toString(CellUtil.cloneValue(cell)))
-        .toList();
+    return cellsOf(tx.table(table).scan(scan));
   }
 }

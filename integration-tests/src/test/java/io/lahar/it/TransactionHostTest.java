@@ -210,8 +210,29 @@ public class TransactionHostTest {
   }
 
   @Test
+  public void pinsAndPrunesOutlastTheHost() throws IOException {
+    long pinned = begin();
+    long plain = begin();
+    assertThat(ask(new Request.Pin(pinned))).isEqualTo(new Reply.Status(Outcome.OPEN));
+    IdSet both = IdSet.of(pinned, plain);
+    for (long id : List.of(pinned, plain)) {
+      assertThat(ask(new Request.Invalidate(id))).isEqualTo(NOT_COMMITTED);
+    }
+    host = newHost();
+    assertThat(ask(new Request.Prune(both))).isEqualTo(new Reply.Ids(IdSet.of(plain)));
+    host = newHost();
+    assertThat(invalid().ids()).isEqualTo(IdSet.of(pinned));
+    assertThat(commit(plain)).isEqualTo(NOT_COMMITTED);
+    assertThat(ask(new Request.GetPrunable())).isEqualTo(new Reply.Ids(IdSet.EMPTY));
+
+    assertThat(ask(new Request.Unpin(both))).isEqualTo(new Reply.Ids(IdSet.of(pinned)));
+    host = newHost();
+    assertThat(ask(new Request.GetPrunable())).isEqualTo(new Reply.Ids(IdSet.of(pinned)));
+  }
+
+  @Test
   public void aRepeatedBeginStartsOneTransaction() throws IOException {
-    Request begin = new Request.Begin(42, LEASE_MILLIS);
+    Request begin = new Request.Begin(42, LEASE_MILLIS, false);
     assertThat(ask(begin)).isEqualTo(ask(begin));
   }
 
@@ -260,7 +281,7 @@ public class TransactionHostTest {
   }
 
   private long begin() throws IOException {
-    return ((Reply.Begun) ask(new Request.Begin(tokens.incrementAndGet(), LEASE_MILLIS))).id();
+    return ((Reply.Begun) ask(new Request.Begin(tokens.incrementAndGet(), LEASE_MILLIS, false))).id();
   }
 
   private Snapshot snapshot() throws IOException {

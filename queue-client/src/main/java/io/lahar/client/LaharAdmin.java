@@ -4,8 +4,10 @@ import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import io.lahar.storage.catalog.QueueState;
 import io.lahar.tx.AlreadyExistsException;
 import io.lahar.tx.NotFoundException;
+import io.lahar.tx.Outcome;
 import io.lahar.tx.RefusedException;
 import java.net.URI;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import org.apache.hadoop.hbase.TableName;
@@ -24,14 +26,32 @@ public interface LaharAdmin {
   Duration RECENT = Duration.ofMinutes(10);
 
   /**
-   * Creates Lahar's namespace and those of its tables that are missing.
+   * Installs Lahar, or upgrades it while clients work on. It tries the jar on a scratch table
+   * first, checks that every region has loaded it, and is safe to repeat.
    *
-   * @param coprocessorJar where every RegionServer can read {@code lahar-coprocessor.jar}
+   * @param coprocessorJar a local {@code lahar-coprocessor.jar}
+   * @param folder where to copy it, such as on HDFS; every server must be able to read it there
    */
-  void install(URI coprocessorJar);
+  void install(Path coprocessorJar, URI folder);
 
-  /** As {@link #install(URI)}, where the coprocessor is on the RegionServers' class path. */
+  /** As {@link #install(Path, URI)}, where the coprocessor is on the servers' class path. */
   void install();
+
+  /**
+   * Drops Lahar's tables, with every queue.
+   *
+   * @throws RefusedException while a table is enabled for transactions
+   */
+  void uninstall();
+
+  /** Checks ZooKeeper, the tables, the coprocessor, clocks, transactions and groups. */
+  List<Finding> diagnose();
+
+  /** The open transactions, oldest first. */
+  List<TransactionSummary> listTransactions();
+
+  /** Ends a transaction if it is open, so that it can never commit, and says how it stands. */
+  Outcome invalidateTransaction(long id);
 
   /**
    * Creates a queue. Until it has a group, it keeps every event for the first one.
@@ -106,4 +126,14 @@ public interface LaharAdmin {
    * again after adding a column family.
    */
   void enableTable(TableName table);
+
+  /**
+   * Makes a table plain again, with its committed data. It stops transactional writes, waits for
+   * the transactions that are open, and rewrites the table by a major compaction. If it is cut off,
+   * call it again.
+   */
+  void disableTable(TableName table);
+
+  /** The tables that are enabled for transactions. */
+  List<TableName> listTables();
 }

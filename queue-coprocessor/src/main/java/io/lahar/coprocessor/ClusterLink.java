@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import io.lahar.storage.catalog.Catalog;
 import io.lahar.storage.catalog.Floors;
-import io.lahar.tx.ClusterUnavailableException;
 import io.lahar.tx.internal.IdSet;
 import io.lahar.tx.internal.InvalidList;
 import io.lahar.tx.internal.Namespace;
@@ -149,9 +148,9 @@ final class ClusterLink {
       hostIsAway = false;
       ended.accumulateAndGet(state.snapshot(), Snapshot::union);
       return new HostView(state.snapshot(), state.seenByAll(), host.invalid());
-    } catch (ClusterUnavailableException e) {
+    } catch (RuntimeException e) {
       hostIsAway = true;
-      throw e;
+      throw LaharObserver.asIoException(e);
     }
   }
 

@@ -44,6 +44,10 @@ final class Elsewhere {
     return deletesInMemory.contains(transactionId) || inFiles.contains(transactionId);
   }
 
+  boolean isEmpty() {
+    return oldest == Long.MAX_VALUE;
+  }
+
   boolean hasCellOlderThan(long timestamp) {
     return oldest < timestamp;
   }

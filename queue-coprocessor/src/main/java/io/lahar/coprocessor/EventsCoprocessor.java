@@ -18,14 +18,22 @@ import org.apache.hadoop.hbase.regionserver.compactions.CompactionLifeCycleTrack
 import org.apache.hadoop.hbase.regionserver.compactions.CompactionRequest;
 
 /** Filters consumers' scans of the events table, and evicts packs at flush and compaction. */
-public final class EventsCoprocessor extends LaharObserver {
+public final class EventsCoprocessor extends DataObserver {
+  @Override
+  public void postOpen(ObserverContext<RegionCoprocessorEnvironment> context) {
+    super.postOpen(context);
+    schedule(
+        "reclaimer",
+        Reclaimer.PAUSE,
+        new Reclaimer(context.getEnvironment().getRegion(), () -> link().floors().refreshed()));
+  }
 
   @Override
-  public void preScannerOpen(ObserverContext<RegionCoprocessorEnvironment> context, Scan scan)
+  void prepareScan(ObserverContext<RegionCoprocessorEnvironment> context, Scan scan)
       throws IOException {
     byte[] query = scan.getAttribute(PackQuery.ATTRIBUTE);
     if (query != null) {
-      Guard.remove(scan, context.getEnvironment().getRegion().getTableDescriptor());
+      Guard.remove(scan, descriptor(context));
       scan.setFilter(checked(() -> new PackFilter(PackQuery.decode(query))));
     }
   }
@@ -54,11 +62,11 @@ public final class EventsCoprocessor extends LaharObserver {
 
   private InternalScanner evicting(InternalScanner scanner) throws IOException {
     Floors floors = isOnline() ? link().floors().refreshed() : link().floors().latest();
-    return new DroppingScanner(scanner, cell -> mayEvict(floors, cell));
+    return new RewritingScanner(scanner, cell -> mayEvict(floors, cell) ? null : cell);
   }
 
   // A rollback's Delete stays, because the pack that it hides may be in another file.
-  private static boolean mayEvict(Floors floors, Cell cell) {
+  static boolean mayEvict(Floors floors, Cell cell) {
     if (cell.getType() != Cell.Type.Put || cell.getRowLength() != StoredPartition.ROW_BYTES) {
       return false;
     }

@@ -14,17 +14,17 @@ import org.apache.hadoop.hbase.DoNotRetryIOException;
 import org.apache.hadoop.hbase.HConstants;
 import org.apache.hadoop.hbase.KeyValue;
 import org.apache.hadoop.hbase.client.Append;
-import org.apache.hadoop.hbase.client.Put;
 import org.apache.hadoop.hbase.client.Result;
 import org.apache.hadoop.hbase.coprocessor.ObserverContext;
 import org.apache.hadoop.hbase.coprocessor.RegionCoprocessorEnvironment;
 import org.apache.hadoop.hbase.regionserver.Region;
 import org.jspecify.annotations.Nullable;
 
-/** Runs the transaction host and the housekeeper, in the one region of the transactions table. */
+/**
+ * Runs the transaction host and the cluster's chores, in the one region of the transactions table.
+ */
 public final class HostCoprocessor extends LaharObserver {
   private volatile @Nullable TransactionHost host;
-  private volatile @Nullable Housekeeper housekeeper;
 
   @Override
   @SuppressWarnings("rawtypes") // HBase's signature.
@@ -40,17 +40,8 @@ public final class HostCoprocessor extends LaharObserver {
   @Override
   public void postOpen(ObserverContext<RegionCoprocessorEnvironment> context) {
     super.postOpen(context);
-    housekeeper = new Housekeeper(() -> link().client());
-  }
-
-  @Override
-  @SuppressWarnings("rawtypes") // HBase's signature.
-  public void stop(CoprocessorEnvironment environment) {
-    Housekeeper running = housekeeper;
-    if (running != null) {
-      running.close();
-    }
-    super.stop(environment);
+    schedule("housekeeper", Housekeeper.PAUSE, new Housekeeper(() -> link().client()));
+    schedule("sweeper", Sweeper.PAUSE, new Sweeper(() -> link().client()));
   }
 
   /** Answers the call in an Append, and keeps HBase from storing it. */
@@ -70,11 +61,5 @@ public final class HostCoprocessor extends LaharObserver {
     byte[] qualifier = HConstants.EMPTY_BYTE_ARRAY;
     return Result.create(
         List.of(new KeyValue(append.getRow(), Guard.FAMILY, qualifier, 0L, answer.encode())));
-  }
-
-  /** The host's own writes belong to no transaction. */
-  @Override
-  boolean isLate(Put put) {
-    return false;
   }
 }

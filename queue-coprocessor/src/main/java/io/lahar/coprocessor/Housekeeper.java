@@ -1,6 +1,5 @@
 package io.lahar.coprocessor;
 
-import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import io.lahar.storage.catalog.Catalog;
 import io.lahar.storage.catalog.Layout;
 import io.lahar.storage.catalog.QueueState;
@@ -11,14 +10,12 @@ import io.lahar.tx.internal.client.Activity;
 import io.lahar.tx.internal.client.OpenTransaction;
 import io.lahar.tx.internal.client.TransactionClient;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.Executors;
-import java.util.concurrent.ScheduledExecutorService;
-import java.util.concurrent.TimeUnit;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -28,58 +25,41 @@ import org.slf4j.LoggerFactory;
  * <p>Each round asks the host what has changed, so an idle queue costs no read. The question also
  * gives the host its chance to expire leases.
  */
-final class Housekeeper implements AutoCloseable {
+final class Housekeeper implements Chore.Round {
+  static final Duration PAUSE = Duration.ofMillis(200);
   private static final Logger LOG = LoggerFactory.getLogger(Housekeeper.class);
-  private static final long PAUSE_MILLIS = 200;
 
   /** A queue, and the id of the transaction that last looked at its cursors. */
   private record Watched(long queueId, long tidiedBy, List<Layout> layouts) {}
 
   private final LaharObserver.Hook<TransactionClient> link;
-  private final ScheduledExecutorService timer =
-      Executors.newSingleThreadScheduledExecutor(
-          new ThreadFactoryBuilder().setNameFormat("lahar-housekeeper").setDaemon(true).build());
+
   private Map<String, Watched> queues = new HashMap<>();
   private long catalogVersion;
-  private boolean failing;
 
   Housekeeper(LaharObserver.Hook<TransactionClient> link) {
     this.link = link;
-    var unused =
-        timer.scheduleWithFixedDelay(
-            this::round, PAUSE_MILLIS, PAUSE_MILLIS, TimeUnit.MILLISECONDS);
   }
 
   @Override
-  public void close() {
-    timer.shutdownNow();
-  }
-
-  private void round() {
-    try {
-      TransactionClient client = link.run();
-      Activity activity =
-          client
-              .host()
-              .activity(queues.values().stream().mapToLong(q -> Topics.ofCursors(q.queueId())));
-      List<String> due = new ArrayList<>();
-      queues.forEach(
-          (name, queue) -> {
-            if (activity.hasNewsFor(queue.tidiedBy(), Topics.ofCursors(queue.queueId()))) {
-              due.add(name);
-            }
-          });
-      due.forEach(name -> tidy(client, name));
-      if (activity.catalogVersion() != catalogVersion) {
-        reload(client);
-      }
-      failing = false;
-    } catch (IOException | RuntimeException e) {
-      if (!failing && !timer.isShutdown()) {
-        LOG.warn("Housekeeping failed, and will be tried until it works", e);
-      }
-      failing = true;
+  public Duration run() throws IOException {
+    TransactionClient client = link.run();
+    Activity activity =
+        client
+            .host()
+            .activity(queues.values().stream().mapToLong(q -> Topics.ofCursors(q.queueId())));
+    List<String> due = new ArrayList<>();
+    queues.forEach(
+        (name, queue) -> {
+          if (activity.hasNewsFor(queue.tidiedBy(), Topics.ofCursors(queue.queueId()))) {
+            due.add(name);
+          }
+        });
+    due.forEach(name -> tidy(client, name));
+    if (activity.catalogVersion() != catalogVersion) {
+      reload(client);
     }
+    return PAUSE;
   }
 
   // A queue whose layouts differ from those last seen is due, as if it had never been tidied.

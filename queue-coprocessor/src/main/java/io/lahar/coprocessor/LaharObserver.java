@@ -2,21 +2,29 @@ package io.lahar.coprocessor;
 
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import io.lahar.tx.RefusedException;
+import io.lahar.tx.internal.Coprocessors;
 import io.lahar.tx.internal.Guard;
+import io.lahar.tx.internal.Probe;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.CopyOnWriteArrayList;
 import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.hbase.Cell;
 import org.apache.hadoop.hbase.CoprocessorEnvironment;
 import org.apache.hadoop.hbase.DoNotRetryIOException;
 import org.apache.hadoop.hbase.client.Append;
+import org.apache.hadoop.hbase.client.CoprocessorDescriptor;
 import org.apache.hadoop.hbase.client.Delete;
 import org.apache.hadoop.hbase.client.Durability;
+import org.apache.hadoop.hbase.client.Get;
 import org.apache.hadoop.hbase.client.Increment;
 import org.apache.hadoop.hbase.client.Mutation;
 import org.apache.hadoop.hbase.client.Put;
 import org.apache.hadoop.hbase.client.Result;
+import org.apache.hadoop.hbase.client.TableDescriptor;
 import org.apache.hadoop.hbase.coprocessor.ObserverContext;
 import org.apache.hadoop.hbase.coprocessor.RegionCoprocessor;
 import org.apache.hadoop.hbase.coprocessor.RegionCoprocessorEnvironment;
@@ -38,6 +46,7 @@ abstract class LaharObserver implements RegionCoprocessor, RegionObserver {
     T run() throws IOException;
   }
 
+  private final List<Chore> chores = new CopyOnWriteArrayList<>();
   private @Nullable ClusterLink link;
   private Durability durability = Durability.SYNC_WAL;
   private volatile boolean online;
@@ -61,6 +70,7 @@ abstract class LaharObserver implements RegionCoprocessor, RegionObserver {
   @Override
   @SuppressWarnings("rawtypes") // HBase's signature.
   public void stop(CoprocessorEnvironment environment) {
+    chores.forEach(Chore::close);
     if (link != null) {
       link.release();
       link = null;
@@ -85,8 +95,18 @@ abstract class LaharObserver implements RegionCoprocessor, RegionObserver {
       Durability asked)
       throws IOException {
     admit(context, put);
-    if (isLate(put)) {
-      throw new DoNotRetryIOException("Refused: " + Guard.TRANSACTION_ENDED + ".");
+  }
+
+  @Override
+  public void postGetOp(
+      ObserverContext<RegionCoprocessorEnvironment> context, Get get, List<Cell> result) {
+    if (get.getAttribute(Probe.ATTRIBUTE) != null) {
+      String jar =
+          Coprocessors.find(descriptor(context))
+              .flatMap(CoprocessorDescriptor::getJarPath)
+              .orElse("");
+      result.clear();
+      result.add(new Probe(jar, System.currentTimeMillis()).toCell(get.getRow()));
     }
   }
 
@@ -120,9 +140,13 @@ abstract class LaharObserver implements RegionCoprocessor, RegionObserver {
     throw plainWrite(context);
   }
 
-  /** A late write could bring back a cell whose later deletion has already been cleaned away. */
-  boolean isLate(Put put) throws IOException {
-    return link().knowsEnded(put.getTimestamp());
+  /** The chore runs until the region closes. */
+  final void schedule(String name, Duration usualPause, Chore.Round round) {
+    chores.add(new Chore(name, usualPause, round));
+  }
+
+  static TableDescriptor descriptor(ObserverContext<RegionCoprocessorEnvironment> context) {
+    return context.getEnvironment().getRegion().getTableDescriptor();
   }
 
   final ClusterLink link() throws IOException {
@@ -143,11 +167,15 @@ abstract class LaharObserver implements RegionCoprocessor, RegionObserver {
   static <T> T checked(Hook<T> hook) throws IOException {
     try {
       return hook.run();
-    } catch (RefusedException e) {
-      throw new DoNotRetryIOException(e.getMessage(), e);
     } catch (RuntimeException e) {
-      throw new IOException(e.getMessage(), e);
+      throw asIoException(e);
     }
+  }
+
+  static IOException asIoException(RuntimeException error) {
+    return error instanceof RefusedException
+        ? new DoNotRetryIOException(error.getMessage(), error)
+        : new IOException(error.getMessage(), error);
   }
 
   private void admit(ObserverContext<RegionCoprocessorEnvironment> context, Mutation write)

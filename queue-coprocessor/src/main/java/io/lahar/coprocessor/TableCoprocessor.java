@@ -1,8 +1,10 @@
 package io.lahar.coprocessor;
 
+import io.lahar.tx.internal.Coprocessors;
 import io.lahar.tx.internal.Families;
 import io.lahar.tx.internal.Guard;
 import io.lahar.tx.internal.IdSet;
+import io.lahar.tx.internal.Probe;
 import io.lahar.tx.internal.ReadView;
 import io.lahar.tx.internal.Snapshot;
 import io.lahar.tx.internal.TransactionIds;
@@ -25,6 +27,7 @@ import org.apache.hadoop.hbase.coprocessor.ObserverContext;
 import org.apache.hadoop.hbase.coprocessor.RegionCoprocessorEnvironment;
 import org.apache.hadoop.hbase.filter.Filter;
 import org.apache.hadoop.hbase.filter.FilterList;
+import org.apache.hadoop.hbase.io.TimeRange;
 import org.apache.hadoop.hbase.regionserver.FlushLifeCycleTracker;
 import org.apache.hadoop.hbase.regionserver.InternalScanner;
 import org.apache.hadoop.hbase.regionserver.RegionScanner;
@@ -43,7 +46,7 @@ import org.slf4j.LoggerFactory;
  *
  * <p>The table itself keeps every version, so a region that opens without this loses none.
  */
-public final class TableCoprocessor extends LaharObserver {
+public final class TableCoprocessor extends DataObserver {
   private static final Logger LOG = LoggerFactory.getLogger(TableCoprocessor.class);
   private static final long LATEST_READ_POINT = -1;
   private static final long NO_TRANSACTION = -1;
@@ -60,6 +63,10 @@ public final class TableCoprocessor extends LaharObserver {
       throws IOException {
     super.prePut(context, put, edit, asked);
     TableDescriptor table = descriptor(context);
+    if (Coprocessors.isDisabling(table)) {
+      throw new DoNotRetryIOException(
+          "Table " + table.getTableName() + " is being disabled for transactions.");
+    }
     for (byte[] name : put.getFamilyCellMap().keySet()) {
       Optional<String> fault =
           Optional.ofNullable(table.getColumnFamily(name)).flatMap(Families::faultOf);
@@ -78,12 +85,16 @@ public final class TableCoprocessor extends LaharObserver {
   public void preGetOp(
       ObserverContext<RegionCoprocessorEnvironment> context, Get get, List<Cell> result)
       throws IOException {
-    showVisible(context, get.readAllVersions());
+    if (get.getAttribute(Probe.ATTRIBUTE) == null) {
+      showVisible(context, get, get.getTimeRange(), get.getMaxVersions());
+      get.readAllVersions();
+    }
   }
 
   @Override
   public void postGetOp(
       ObserverContext<RegionCoprocessorEnvironment> context, Get get, List<Cell> result) {
+    super.postGetOp(context, get, result);
     if (get.getAttribute(ReadView.ATTRIBUTE) != null) {
       result.add(Guard.proof(get.getRow()));
     }
@@ -91,13 +102,14 @@ public final class TableCoprocessor extends LaharObserver {
   }
 
   @Override
-  public void preScannerOpen(ObserverContext<RegionCoprocessorEnvironment> context, Scan scan)
+  void prepareScan(ObserverContext<RegionCoprocessorEnvironment> context, Scan scan)
       throws IOException {
     if (!scan.isRaw()) {
       Guard.remove(scan, descriptor(context));
       // A plain scan that reopens gets a new view, under which it must see rollbacks' Deletes too.
       PackagePrivateFieldAccessor.setMvccReadPoint(scan, LATEST_READ_POINT);
-      showVisible(context, scan.readAllVersions());
+      showVisible(context, scan, scan.getTimeRange(), scan.getMaxVersions());
+      scan.readAllVersions();
     }
   }
 
@@ -135,10 +147,21 @@ public final class TableCoprocessor extends LaharObserver {
     return cleaning(context, store, scanner, request.getFiles(), allFiles);
   }
 
-  private void showVisible(ObserverContext<RegionCoprocessorEnvironment> context, Query read)
+  private void showVisible(
+      ObserverContext<RegionCoprocessorEnvironment> context,
+      Query read,
+      TimeRange times,
+      int versions)
       throws IOException {
+    if (!times.isAllTime() || !read.getColumnFamilyTimeRange().isEmpty()) {
+      throw new DoNotRetryIOException(
+          "Table "
+              + descriptor(context).getTableName()
+              + " is enabled for transactions, so its timestamps are not times, and a read cannot ask for a range of them.");
+    }
     LongPredicate visible = checked(() -> visibility(read));
-    Filter filter = new VisibilityFilter(visible, new Expiry(descriptor(context), Instant.now()));
+    Filter filter =
+        new VisibilityFilter(visible, new Retention(descriptor(context), Instant.now()), versions);
     read.setFilter(read.getFilter() == null ? filter : new FilterList(filter, read.getFilter()));
   }
 
@@ -169,9 +192,13 @@ public final class TableCoprocessor extends LaharObserver {
       ClusterLink.HostView view = link().view().refreshed();
       Elsewhere elsewhere = Elsewhere.survey(context.getEnvironment().getRegion(), store, inputs);
       long seenByAll = plainReads.seenByAll(view.seenByAll());
-      Expiry expiry = new Expiry(descriptor(context), TransactionIds.timeOf(seenByAll));
-      return new DroppingScanner(
-          scanner, new VersionCleaner(seenByAll, view.invalid(), elsewhere, expiry, allFiles));
+      Retention retention = new Retention(descriptor(context), TransactionIds.timeOf(seenByAll));
+      VersionCleaner cleaner =
+          new VersionCleaner(seenByAll, view.invalid(), elsewhere, retention, allFiles);
+      boolean makePlain =
+          Coprocessors.isDisabling(descriptor(context)) && allFiles && elsewhere.isEmpty();
+      return new RewritingScanner(
+          scanner, makePlain ? new PlainTimestamps(cleaner, seenByAll) : cleaner);
     } catch (IOException | RuntimeException e) {
       LOG.warn("Cannot tell which versions are needed, so all are kept for now", e);
       return scanner;
@@ -180,9 +207,5 @@ public final class TableCoprocessor extends LaharObserver {
 
   private static LongPredicate visibleTo(long ownId, Snapshot snapshot, IdSet invalid) {
     return id -> id == ownId || (snapshot.hasEnded(id) && !invalid.contains(id));
-  }
-
-  private static TableDescriptor descriptor(ObserverContext<RegionCoprocessorEnvironment> context) {
-    return context.getEnvironment().getRegion().getTableDescriptor();
   }
 }

@@ -1,58 +1,62 @@
 package io.lahar.coprocessor;
 
 import io.lahar.tx.internal.InvalidList;
-import io.lahar.tx.internal.Tombstone;
-import java.util.function.Predicate;
 import org.apache.hadoop.hbase.Cell;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Tells which cells a flush or a compaction may drop: those of invalid transactions, and those
- * under a committed version that every reader, open or to come, can see.
+ * Drops the cells of invalid transactions, and those under as many committed versions as their
+ * family keeps, counting only versions that every reader, open or to come, can see.
  */
-final class VersionCleaner implements Predicate<Cell> {
+final class VersionCleaner implements RewritingScanner.Rule {
   private final long seenByAll;
   private final InvalidList invalid;
   private final Elsewhere elsewhere;
-  private final Expiry expiry;
+  private final Retention retention;
   private final boolean allFiles;
-
-  // The last version that hides those under it.
-  private @Nullable Cell settled;
+  private @Nullable Cell column;
+  private int versionsLeft;
 
   // While an older scanner is open, HBase passes on both a Delete and the cell that it deletes.
-  private @Nullable Cell lastDelete;
+  private long lastDeleted;
 
   VersionCleaner(
-      long seenByAll, InvalidList invalid, Elsewhere elsewhere, Expiry expiry, boolean allFiles) {
+      long seenByAll,
+      InvalidList invalid,
+      Elsewhere elsewhere,
+      Retention retention,
+      boolean allFiles) {
     this.seenByAll = seenByAll;
     this.invalid = invalid;
     this.elsewhere = elsewhere;
-    this.expiry = expiry;
+    this.retention = retention;
     this.allFiles = allFiles;
   }
 
   @Override
-  public boolean test(Cell cell) {
+  public @Nullable Cell apply(Cell cell) {
+    if (!Cells.isInColumnOf(column, cell)) {
+      column = Cells.copyKey(cell);
+      versionsLeft = retention.versionsOf(cell);
+      lastDeleted = -1;
+    }
     long id = cell.getTimestamp();
     if (cell.getType() != Cell.Type.Put) {
-      lastDelete = Cells.copyKey(cell);
-      return false;
+      lastDeleted = id;
+      return cell;
     }
-    if (invalid.contains(id) || Cells.isInColumnOf(settled, cell)) {
-      return true;
+    if (versionsLeft == 0 || id == lastDeleted || invalid.contains(id)) {
+      return null;
     }
-    boolean deleted =
-        lastDelete != null
-            && lastDelete.getTimestamp() == id
-            && Cells.isInColumnOf(lastDelete, cell);
-    if (id > seenByAll || deleted || elsewhere.mayUndo(id)) {
-      return false;
+    if (id > seenByAll || elsewhere.mayUndo(id)) {
+      return cell;
     }
-    settled = Cells.copyKey(cell);
-    // An older version in another place would come back to life.
-    return allFiles
-        && !elsewhere.hasCellOlderThan(id)
-        && (Tombstone.is(cell) || expiry.hasExpired(cell));
+    if (retention.isGone(cell)) {
+      versionsLeft = 0;
+      // An older version in another place would come back to life.
+      return allFiles && !elsewhere.hasCellOlderThan(id) ? null : cell;
+    }
+    versionsLeft--;
+    return cell;
   }
 }

@@ -1,22 +1,22 @@
 package io.lahar.coprocessor;
 
-import io.lahar.tx.internal.Tombstone;
 import java.util.function.LongPredicate;
 import org.apache.hadoop.hbase.Cell;
 import org.apache.hadoop.hbase.filter.FilterBase;
 import org.jspecify.annotations.Nullable;
 
-/** Passes on the newest visible version of each column, unless it is deleted or expired. */
+/** Passes on the newest visible versions of each column, back to a deletion or an expiry. */
 final class VisibilityFilter extends FilterBase {
   private final LongPredicate visible;
-  private final Expiry expiry;
+  private final Retention retention;
+  private final int askedVersions;
+  private @Nullable Cell column;
+  private int versionsLeft;
 
-  // Told to leave a column whose qualifier is empty, HBase only moves on to its next version.
-  private @Nullable Cell newestUnqualified;
-
-  VisibilityFilter(LongPredicate visible, Expiry expiry) {
+  VisibilityFilter(LongPredicate visible, Retention retention, int askedVersions) {
     this.visible = visible;
-    this.expiry = expiry;
+    this.retention = retention;
+    this.askedVersions = askedVersions;
   }
 
   @Override
@@ -24,14 +24,16 @@ final class VisibilityFilter extends FilterBase {
     if (!visible.test(cell.getTimestamp())) {
       return ReturnCode.SKIP;
     }
-    if (cell.getQualifierLength() == 0) {
-      if (Cells.isInColumnOf(newestUnqualified, cell)) {
-        return ReturnCode.NEXT_COL;
-      }
-      newestUnqualified = Cells.copyKey(cell);
+    if (!Cells.isInColumnOf(column, cell)) {
+      versionsLeft = askedVersions == 1 ? 1 : Math.min(askedVersions, retention.versionsOf(cell));
+      // Told to leave a column whose qualifier is empty, HBase only moves on to its next version.
+      boolean mayMeetAgain = versionsLeft > 1 || cell.getQualifierLength() == 0;
+      column = mayMeetAgain ? Cells.copyKey(cell) : null;
     }
-    return Tombstone.is(cell) || expiry.hasExpired(cell)
-        ? ReturnCode.NEXT_COL
-        : ReturnCode.INCLUDE_AND_NEXT_COL;
+    if (versionsLeft == 0 || retention.isGone(cell)) {
+      versionsLeft = 0;
+      return ReturnCode.NEXT_COL;
+    }
+    return --versionsLeft == 0 ? ReturnCode.INCLUDE_AND_NEXT_COL : ReturnCode.INCLUDE;
   }
 }

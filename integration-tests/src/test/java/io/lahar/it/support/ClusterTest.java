@@ -3,6 +3,7 @@ package io.lahar.it.support;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import com.google.common.collect.Streams;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import io.lahar.client.BatchLimits;
 import io.lahar.client.Codec;
@@ -28,12 +29,14 @@ import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import org.apache.hadoop.hbase.Cell;
+import org.apache.hadoop.hbase.CellUtil;
 import org.apache.hadoop.hbase.HConstants;
 import org.apache.hadoop.hbase.TableName;
 import org.apache.hadoop.hbase.client.ColumnFamilyDescriptor;
 import org.apache.hadoop.hbase.client.ColumnFamilyDescriptorBuilder;
 import org.apache.hadoop.hbase.client.Get;
 import org.apache.hadoop.hbase.client.Put;
+import org.apache.hadoop.hbase.client.Result;
 import org.apache.hadoop.hbase.client.Scan;
 import org.apache.hadoop.hbase.client.TableDescriptorBuilder;
 import org.apache.hadoop.hbase.filter.KeyOnlyFilter;
@@ -210,6 +213,14 @@ public abstract class ClusterTest {
   protected static void writeNow(Transaction tx, TableName table, String row, String value) {
     tx.table(table).put(put(row, value));
     assertThat(read(tx, table, row)).isEqualTo(value);
+  }
+
+  /** Each cell as "row=value". */
+  protected static List<String> cellsOf(Iterable<Result> rows) {
+    return Streams.stream(rows)
+        .flatMap(row -> row.listCells().stream())
+        .map(cell -> Bytes.toString(CellUtil.cloneRow(cell)) + "=" + Bytes.toString(CellUtil.cloneValue(cell)))
+        .toList();
   }
 
   public static List<String> numbers(int from, int to) {

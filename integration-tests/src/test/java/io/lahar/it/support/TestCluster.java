@@ -81,18 +81,12 @@ public final class TestCluster {
         StartMiniClusterOption.builder().numRegionServers(2).numDataNodes(1).build());
     admin().balancerSwitch(false, true);
     try (LaharClient lahar = LaharClient.connect(configuration())) {
-      lahar.admin().install(uploadJar("lahar-coprocessor.jar"));
+      lahar.admin().install(COPROCESSOR_JAR, jarFolder());
     }
   }
 
-  /** Copies the coprocessor's jar to HDFS. */
-  public URI uploadJar(String name) throws IOException {
-    org.apache.hadoop.fs.Path target =
-        hbase.getTestFileSystem().makeQualified(new org.apache.hadoop.fs.Path("/jars", name));
-    try (OutputStream out = hbase.getTestFileSystem().create(target)) {
-      Files.copy(COPROCESSOR_JAR, out);
-    }
-    return target.toUri();
+  public URI jarFolder() throws IOException {
+    return hbase.getTestFileSystem().getUri().resolve("/jars");
   }
 
   public HBaseTestingUtility hbase() {

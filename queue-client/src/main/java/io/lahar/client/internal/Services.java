@@ -23,7 +23,7 @@ public final class Services implements AutoCloseable {
     transactions = new TransactionClient(cluster);
     catalog = new CatalogCache(transactions);
     events = new EventsTable(cluster);
-    userTables = new UserTables(cluster);
+    userTables = new UserTables(transactions);
   }
 
   public TransactionClient transactions() {

@@ -1,5 +1,7 @@
 package io.lahar.tx.internal;
 
+import com.google.common.base.Strings;
+import com.google.common.primitives.Ints;
 import java.util.Optional;
 import org.apache.hadoop.hbase.HConstants;
 import org.apache.hadoop.hbase.client.ColumnFamilyDescriptor;
@@ -8,13 +10,31 @@ import org.jspecify.annotations.Nullable;
 
 /** What a column family must be like to hold transactional cells. */
 public final class Families {
+  /** Holds the number of versions that the family kept before, and now keeps of committed ones. */
+  private static final String VERSIONS = "lahar.versions";
+
   private Families() {}
 
   /** HBase must keep every version, and leave it to the coprocessor which ones to drop. */
   public static ColumnFamilyDescriptor transactional(ColumnFamilyDescriptor family) {
     return ColumnFamilyDescriptorBuilder.newBuilder(family)
+        .setValue(VERSIONS, Integer.toString(committedVersions(family)))
         .setMaxVersions(HConstants.ALL_VERSIONS)
         .build();
+  }
+
+  public static ColumnFamilyDescriptor plain(ColumnFamilyDescriptor family) {
+    return ColumnFamilyDescriptorBuilder.newBuilder(family)
+        .setMaxVersions(committedVersions(family))
+        .setValue(VERSIONS, "")
+        .build();
+  }
+
+  public static int committedVersions(ColumnFamilyDescriptor family) {
+    Integer before = Ints.tryParse(Strings.nullToEmpty(family.getValue(VERSIONS)));
+    return before == null || family.getMaxVersions() != HConstants.ALL_VERSIONS
+        ? family.getMaxVersions()
+        : before;
   }
 
   /** Says why the family is unfit, if it is. */

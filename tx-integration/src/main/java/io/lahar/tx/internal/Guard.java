@@ -77,8 +77,7 @@ public final class Guard {
     return new RefusedException(
         "A region of table "
             + table
-            + " is running without Lahar's coprocessor. Look in the"
-            + " RegionServer's log for why it did not load, and then reopen the region.",
+            + " is running without Lahar's coprocessor. Unless the table was disabled for transactions, run 'lahar doctor'.",
         cause);
   }
 }

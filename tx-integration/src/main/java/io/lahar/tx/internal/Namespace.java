@@ -32,7 +32,11 @@ public record Namespace(String name) {
     return TableName.valueOf(name, "events");
   }
 
+  public List<TableName> tables() {
+    return List.of(transactions(), catalog(), cursors(), events());
+  }
+
   public boolean owns(TableName table) {
-    return List.of(transactions(), catalog(), cursors(), events()).contains(table);
+    return tables().contains(table);
   }
 }

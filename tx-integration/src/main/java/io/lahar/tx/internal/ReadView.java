@@ -13,7 +13,7 @@ public record ReadView(
   public static final String ATTRIBUTE = "lahar.view";
 
   private static final int VERSION = 1;
-  private static final int MAX_INLINE_INVALID = 32;
+  public static final int MAX_INLINE_INVALID = 32;
 
   public static ReadView of(long transactionId, Snapshot snapshot, InvalidList invalid) {
     IdSet inline = invalid.ids().size() <= MAX_INLINE_INVALID ? invalid.ids() : null;

@@ -5,8 +5,8 @@ import org.apache.tephra.TxConstants;
 
 /** Tephra's transaction ids are the host's time in milliseconds, times a million, plus a count. */
 public final class TransactionIds {
-  // A cell written before its table was enabled has a time in milliseconds, far below this.
-  private static final long LEAST_ID = 1_000_000_000_000_000_000L;
+  /** A cell that was written before its table was enabled has a time in milliseconds, far below. */
+  public static final long LEAST = 1_000_000_000_000_000_000L;
 
   private TransactionIds() {}
 
@@ -20,6 +20,6 @@ public final class TransactionIds {
 
   /** When a cell was written, whether its timestamp is a transaction id or a plain time. */
   public static long millisOfCell(long timestamp) {
-    return timestamp >= LEAST_ID ? timestamp / TxConstants.MAX_TX_PER_MS : timestamp;
+    return timestamp >= LEAST ? timestamp / TxConstants.MAX_TX_PER_MS : timestamp;
   }
 }

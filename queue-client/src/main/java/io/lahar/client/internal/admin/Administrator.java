@@ -1,5 +1,6 @@
 package io.lahar.client.internal.admin;
 
+import io.lahar.client.Finding;
 import io.lahar.client.GroupDescription;
 import io.lahar.client.GroupOption;
 import io.lahar.client.GroupSummary;
@@ -8,6 +9,7 @@ import io.lahar.client.MissingKeyException;
 import io.lahar.client.QueueDescription;
 import io.lahar.client.QueueRef;
 import io.lahar.client.Routing;
+import io.lahar.client.TransactionSummary;
 import io.lahar.client.internal.Checks;
 import io.lahar.client.internal.Services;
 import io.lahar.coordinator.Pause;
@@ -16,8 +18,10 @@ import io.lahar.storage.catalog.QueueEdit;
 import io.lahar.storage.catalog.QueueState;
 import io.lahar.storage.keyspace.Partitioning;
 import io.lahar.tx.AlreadyExistsException;
+import io.lahar.tx.Outcome;
 import io.lahar.tx.RefusedException;
 import java.net.URI;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -41,12 +45,33 @@ public final class Administrator implements LaharAdmin {
 
   @Override
   public void install() {
-    new Installer(services.cluster(), null).install();
+    new Installer(services.cluster()).install(null);
   }
 
   @Override
-  public void install(URI coprocessorJar) {
-    new Installer(services.cluster(), coprocessorJar.toString()).install();
+  public void install(Path coprocessorJar, URI folder) {
+    new Installer(services.cluster())
+        .install(JarStore.upload(services.cluster().configuration(), coprocessorJar, folder));
+  }
+
+  @Override
+  public void uninstall() {
+    new Installer(services.cluster()).uninstall();
+  }
+
+  @Override
+  public List<Finding> diagnose() {
+    return new Doctor(services, inspector).examine();
+  }
+
+  @Override
+  public List<TransactionSummary> listTransactions() {
+    return inspector.openTransactions();
+  }
+
+  @Override
+  public Outcome invalidateTransaction(long id) {
+    return services.transactions().host().invalidate(id);
   }
 
   @Override
@@ -157,6 +182,16 @@ public final class Administrator implements LaharAdmin {
   @Override
   public void enableTable(TableName table) {
     services.userTables().enable(table);
+  }
+
+  @Override
+  public void disableTable(TableName table) {
+    services.userTables().disable(table);
+  }
+
+  @Override
+  public List<TableName> listTables() {
+    return services.userTables().list();
   }
 
   /** Returns the group if there was one already. */

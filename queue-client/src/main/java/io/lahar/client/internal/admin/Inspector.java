@@ -1,9 +1,11 @@
 package io.lahar.client.internal.admin;
 
+import com.google.common.collect.Comparators;
 import io.lahar.client.GroupDescription;
 import io.lahar.client.GroupSummary;
 import io.lahar.client.LaharAdmin;
 import io.lahar.client.QueueDescription;
+import io.lahar.client.TransactionSummary;
 import io.lahar.client.internal.Services;
 import io.lahar.coordinator.Shape;
 import io.lahar.storage.catalog.Catalog;
@@ -12,6 +14,8 @@ import io.lahar.storage.catalog.QueueState;
 import io.lahar.storage.cursor.Progress;
 import io.lahar.storage.keyspace.KeyRange;
 import io.lahar.storage.keyspace.Partitioning;
+import io.lahar.storage.pack.EventId;
+import io.lahar.storage.pack.StoredEvent;
 import io.lahar.storage.read.Intake;
 import io.lahar.storage.read.RangeReader;
 import io.lahar.tx.internal.Snapshot;
@@ -24,6 +28,7 @@ import java.util.List;
 import java.util.LongSummaryStatistics;
 import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.function.BiFunction;
 import java.util.stream.Stream;
 
@@ -52,6 +57,37 @@ final class Inspector {
         .toList();
   }
 
+  List<TransactionSummary> openTransactions() {
+    // A snapshot lists only what is open below the last transaction to end.
+    long now = services.transactions().run(OpenTransaction::id);
+    Snapshot snapshot = services.transactions().run(OpenTransaction::snapshot);
+    return snapshot.inProgress().upTo(now).stream()
+        .mapToObj(id -> new TransactionSummary(id, ageAt(now, id)))
+        .toList();
+  }
+
+  /** For each group with a backlog, as "queue group", how long its oldest event has waited. */
+  Map<String, Duration> longestWaits() {
+    Map<String, Duration> waits = new TreeMap<>();
+    try (OpenTransaction tx = services.transactions().begin()) {
+      for (QueueState queue : new Catalog(tx).list().queues()) {
+        for (Group group : queue.groups()) {
+          RangeReader reader = services.events().reader(tx, queue, group);
+          new Catalog(tx)
+              .progress(group).stream()
+                  .flatMap(progress -> nextEvent(tx, reader, progress).stream())
+                  .forEach(
+                      event ->
+                          waits.merge(
+                              queue.name() + " " + group.name(),
+                              ageAt(tx.id(), event.writer()),
+                              Comparators::max));
+        }
+      }
+    }
+    return waits;
+  }
+
   QueueDescription describeQueue(String name) {
     return inspect(
         name,
@@ -78,7 +114,8 @@ final class Inspector {
           Group group = queue.group(groupName);
           RangeReader reader = services.events().reader(tx, queue, group);
           return new Catalog(tx)
-              .progress(group).stream().noneMatch(progress -> hasEvent(tx, reader, progress));
+              .progress(group).stream()
+                  .allMatch(progress -> nextEvent(tx, reader, progress).isEmpty());
         });
   }
 
@@ -98,7 +135,7 @@ final class Inspector {
                   Snapshot.upTo(TransactionIds.firstAt(since)).intersect(tx.snapshot());
               RangeReader reader =
                   services.events().reader(tx, queue.withGroup(tx.id(), group), group);
-              return hasEvent(tx, reader, Progress.at(KeyRange.LACKING_KEY, older));
+              return nextEvent(tx, reader, Progress.at(KeyRange.LACKING_KEY, older)).isPresent();
             });
   }
 
@@ -123,9 +160,7 @@ final class Inspector {
       Optional<Duration> age =
           writers.getCount() == 0
               ? Optional.empty()
-              : Optional.of(
-                  Duration.between(
-                      TransactionIds.timeOf(writers.getMin()), TransactionIds.timeOf(tx.id())));
+              : Optional.of(ageAt(tx.id(), writers.getMin()));
       partitions.add(
           new GroupDescription.Partition(
               index, Optional.ofNullable(holders.get(index)), writers.getCount(), age));
@@ -155,9 +190,14 @@ final class Inspector {
     return writers;
   }
 
-  private static boolean hasEvent(OpenTransaction tx, RangeReader reader, Progress progress) {
+  private static Duration ageAt(long now, long transactionId) {
+    return Duration.between(TransactionIds.timeOf(transactionId), TransactionIds.timeOf(now));
+  }
+
+  private static Optional<EventId> nextEvent(
+      OpenTransaction tx, RangeReader reader, Progress progress) {
     Intake intake = Intake.ofIds(1);
     var unused = reader.take(progress, tx.snapshot(), intake);
-    return intake.isFull();
+    return intake.events().stream().map(StoredEvent::id).findFirst();
   }
 }

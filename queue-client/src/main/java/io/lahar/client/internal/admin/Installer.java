@@ -1,118 +1,136 @@
 package io.lahar.client.internal.admin;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import io.lahar.storage.catalog.Catalog;
-import io.lahar.storage.pack.PackBuffer;
-import io.lahar.tx.Outcome;
-import io.lahar.tx.internal.Families;
+import com.google.common.base.Joiner;
+import io.lahar.tx.RefusedException;
+import io.lahar.tx.internal.Coprocessors;
 import io.lahar.tx.internal.Namespace;
 import io.lahar.tx.internal.client.Cluster;
-import io.lahar.tx.internal.host.HostRegion;
 import java.io.IOException;
 import java.time.Duration;
-import java.util.Map;
+import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
-import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.hadoop.hbase.NamespaceDescriptor;
 import org.apache.hadoop.hbase.NamespaceExistException;
+import org.apache.hadoop.hbase.NamespaceNotFoundException;
 import org.apache.hadoop.hbase.TableExistsException;
 import org.apache.hadoop.hbase.TableName;
+import org.apache.hadoop.hbase.TableNotEnabledException;
 import org.apache.hadoop.hbase.client.AsyncAdmin;
-import org.apache.hadoop.hbase.client.ColumnFamilyDescriptorBuilder;
-import org.apache.hadoop.hbase.client.TableDescriptorBuilder;
-import org.apache.hadoop.hbase.regionserver.BloomType;
+import org.apache.hadoop.hbase.client.CoprocessorDescriptor;
+import org.apache.hadoop.hbase.client.TableDescriptor;
 import org.jspecify.annotations.Nullable;
 
-/** Creates the namespace and those of Lahar's tables that are missing. */
+/** Installs, upgrades and removes Lahar. Each can be repeated after a failure. */
 final class Installer {
   static final Duration LONGEST_SCHEMA_CHANGE = Duration.ofMinutes(30);
 
-  private static final String SPLIT_POLICIES = "org.apache.hadoop.hbase.regionserver.";
-  private static final int SALTS = 256;
-  private static final int EVENT_REGIONS_PER_SERVER = 2;
-
-  // Cursors and the journal rewrite a few rows all the time, so most of a flush is old versions.
-  private static final long SMALL_FLUSH_BYTES = 16 << 20;
-
   private final Cluster cluster;
   private final Namespace namespace;
-  private final @Nullable String jar;
 
-  Installer(Cluster cluster, @Nullable String jar) {
+  Installer(Cluster cluster) {
     this.cluster = cluster;
-    this.jar = jar;
     namespace = cluster.namespace();
   }
 
-  void install() {
+  /** With no jar, the coprocessor must be on the servers' class path. */
+  void install(@Nullable String jar) {
     AsyncAdmin admin = cluster.admin();
-    createUnlessExists(
-        namespace.transactions(),
-        admin.createNamespace(NamespaceDescriptor.create(namespace.name()).build()));
+    await(
+        admin.createNamespace(NamespaceDescriptor.create(namespace.name()).build()),
+        NamespaceExistException.class);
     int servers = cluster.join(namespace.events(), admin.getRegionServers()).size();
-    Map<TableName, CompletableFuture<Void>> creations =
-        Map.of(
-            namespace.transactions(), create(transactions(), 1),
-            namespace.catalog(), create(records(namespace.catalog()), 1),
-            namespace.cursors(), create(records(namespace.cursors()), servers),
-            namespace.events(), create(events(), servers * EVENT_REGIONS_PER_SERVER));
-    creations.forEach(this::createUnlessExists);
+    Schema.Blueprint trial = Schema.trial(namespace, servers);
+    if (jar != null) {
+      tryOut(trial, jar);
+    }
+    Schema.of(namespace, servers).stream()
+        .map(table -> create(table, jar))
+        .toList()
+        .forEach(creation -> await(creation, TableExistsException.class));
+
+    List<TableDescriptor> tables = cluster.tables();
+    for (Schema.Blueprint own : Schema.of(namespace, servers)) {
+      TableName name = own.table().getTableName();
+      if (tables.stream().noneMatch(table -> table.getTableName().equals(name))) {
+        throw new RefusedException(
+            "Table "
+                + name
+                + " exists, but has no coprocessor of Lahar's. Choose another namespace.");
+      }
+    }
+    tables.forEach(table -> load(table, jar));
   }
 
-  private TableDescriptorBuilder transactions() {
-    return table(namespace.transactions(), Coprocessors.HOST)
-        .setColumnFamily(family(HostRegion.JOURNAL_FAMILY).build())
-        .setColumnFamily(
-            family(HostRegion.OUTCOMES_FAMILY)
-                .setTimeToLive((int) Outcome.WINDOW.toSeconds())
-                .build())
-        .setSplitEnabled(false)
-        .setMemStoreFlushSize(SMALL_FLUSH_BYTES);
+  void uninstall() {
+    List<TableName> tables = cluster.tables().stream().map(TableDescriptor::getTableName).toList();
+    List<TableName> enabled = tables.stream().filter(table -> !namespace.owns(table)).toList();
+    if (!enabled.isEmpty()) {
+      throw new RefusedException(
+          "Disable these tables first, or their data could not be read: "
+              + Joiner.on(", ").join(enabled)
+              + ".");
+    }
+    tables.forEach(this::drop);
+    AsyncAdmin admin = cluster.admin();
+    if (cluster.join(namespace.catalog(), admin.listTableNames()).stream()
+        .noneMatch(table -> table.getNamespaceAsString().equals(namespace.name()))) {
+      await(admin.deleteNamespace(namespace.name()), NamespaceNotFoundException.class);
+    }
   }
 
-  private TableDescriptorBuilder records(TableName name) {
-    return table(name, Coprocessors.TABLE)
-        .setColumnFamily(Families.transactional(family(Catalog.FAMILY).build()))
-        .setMemStoreFlushSize(SMALL_FLUSH_BYTES);
-  }
-
-  // The default policy splits a young table early, which a passing backlog does not call for.
-  private TableDescriptorBuilder events() {
-    return table(namespace.events(), Coprocessors.EVENTS)
-        .setColumnFamily(family(PackBuffer.FAMILY).setBloomFilterType(BloomType.NONE).build())
-        .setRegionSplitPolicyClassName(SPLIT_POLICIES + "ConstantSizeRegionSplitPolicy");
-  }
-
-  private TableDescriptorBuilder table(TableName name, String coprocessor) {
-    // The normalizer would merge the regions of a table that is nearly empty when all is well.
-    return Coprocessors.attach(TableDescriptorBuilder.newBuilder(name), coprocessor, namespace, jar)
-        .setNormalizationEnabled(false);
-  }
-
-  /** Splits the table evenly by the salt that starts each row. */
-  private CompletableFuture<Void> create(TableDescriptorBuilder table, int wantedRegions) {
-    int regions = Math.min(wantedRegions, SALTS);
-    byte[][] splits =
-        IntStream.range(1, regions)
-            .mapToObj(i -> new byte[] {(byte) (i * SALTS / regions)})
-            .toArray(byte[][]::new);
-    return splits.length == 0
-        ? cluster.admin().createTable(table.build())
-        : cluster.admin().createTable(table.build(), splits);
-  }
-
-  private void createUnlessExists(TableName table, CompletableFuture<Void> creation) {
+  private void tryOut(Schema.Blueprint trial, String jar) {
+    TableName name = trial.table().getTableName();
+    if (cluster.tables().stream().anyMatch(table -> table.getTableName().equals(name))) {
+      drop(name);
+    }
+    await(create(trial, jar));
     try {
-      Cluster.await(creation, LONGEST_SCHEMA_CHANGE);
-    } catch (IOException e) {
-      if (!(e instanceof TableExistsException || e instanceof NamespaceExistException)) {
-        throw cluster.translate(table, e);
+      RegionProbes.require(cluster, name, jar);
+    } finally {
+      drop(name);
+    }
+  }
+
+  /** Reopens the table's regions unless they all run the jar already. */
+  private void load(TableDescriptor table, @Nullable String jar) {
+    CoprocessorDescriptor current = Coprocessors.find(table).orElseThrow();
+    TableName name = table.getTableName();
+    boolean online = cluster.join(name, cluster.admin().isTableEnabled(name));
+    if (!current.getJarPath().equals(Optional.ofNullable(jar))
+        || (online && !RegionProbes.serversWithout(cluster, name, jar).isEmpty())) {
+      await(
+          cluster
+              .admin()
+              .modifyTable(
+                  Coprocessors.attach(table, current.getClassName(), namespace, jar).build()));
+      if (online) {
+        RegionProbes.require(cluster, name, jar);
       }
     }
   }
 
-  private static ColumnFamilyDescriptorBuilder family(String name) {
-    return ColumnFamilyDescriptorBuilder.newBuilder(name.getBytes(UTF_8));
+  private CompletableFuture<Void> create(Schema.Blueprint blueprint, @Nullable String jar) {
+    TableDescriptor table =
+        Coprocessors.attach(blueprint.table(), blueprint.coprocessor(), namespace, jar).build();
+    return blueprint.regions() <= 1
+        ? cluster.admin().createTable(table)
+        : cluster.admin().createTable(table, blueprint.splits());
+  }
+
+  private void drop(TableName table) {
+    await(cluster.admin().disableTable(table), TableNotEnabledException.class);
+    await(cluster.admin().deleteTable(table));
+  }
+
+  private void await(CompletableFuture<Void> change, Class<?>... harmless) {
+    try {
+      Cluster.await(change, LONGEST_SCHEMA_CHANGE);
+    } catch (IOException e) {
+      if (Stream.of(harmless).noneMatch(kind -> kind.isInstance(e))) {
+        throw cluster.translate(namespace.transactions(), e);
+      }
+    }
   }
 }

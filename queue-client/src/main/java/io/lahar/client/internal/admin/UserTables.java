@@ -1,27 +1,46 @@
 package io.lahar.client.internal.admin;
 
+import com.google.common.util.concurrent.Uninterruptibles;
 import io.lahar.tx.RefusedException;
+import io.lahar.tx.internal.Coprocessors;
 import io.lahar.tx.internal.Families;
 import io.lahar.tx.internal.Namespace;
+import io.lahar.tx.internal.TransactionIds;
 import io.lahar.tx.internal.client.Cluster;
+import io.lahar.tx.internal.client.OpenTransaction;
+import io.lahar.tx.internal.client.TransactionClient;
+import io.lahar.tx.internal.protocol.Reply;
+import io.lahar.tx.internal.protocol.Request;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
 import org.apache.hadoop.hbase.TableName;
+import org.apache.hadoop.hbase.client.AsyncAdmin;
 import org.apache.hadoop.hbase.client.ColumnFamilyDescriptor;
+import org.apache.hadoop.hbase.client.CompactionState;
 import org.apache.hadoop.hbase.client.CoprocessorDescriptor;
+import org.apache.hadoop.hbase.client.Result;
+import org.apache.hadoop.hbase.client.Scan;
 import org.apache.hadoop.hbase.client.TableDescriptor;
 import org.apache.hadoop.hbase.client.TableDescriptorBuilder;
 
-/** Enables users' tables for transactions, and knows which are. */
+/** Makes users' tables transactional and plain again, and knows which are which. */
 public final class UserTables {
+  private static final Duration CHECK_INTERVAL = Duration.ofMillis(500);
+
+  private final TransactionClient transactions;
   private final Cluster cluster;
 
   // Should one of these stop being enabled, its regions refuse transactional calls.
   private final Set<TableName> knownEnabled = ConcurrentHashMap.newKeySet();
 
-  public UserTables(Cluster cluster) {
-    this.cluster = cluster;
+  public UserTables(TransactionClient transactions) {
+    this.transactions = transactions;
+    cluster = transactions.cluster();
   }
 
   public void checkEnabled(TableName name) {
@@ -30,19 +49,37 @@ public final class UserTables {
         throw new RefusedException(
             "Table "
                 + name
-                + " is not enabled for transactions. Call admin().enableTable(...) first.");
+                + " is not enabled for transactions. Call admin().enableTable(...), or run 'lahar table enable "
+                + name
+                + "'.");
       }
       knownEnabled.add(name);
     }
   }
 
+  List<TableName> list() {
+    return cluster.tables().stream()
+        .map(TableDescriptor::getTableName)
+        .filter(table -> !cluster.namespace().owns(table))
+        .sorted()
+        .toList();
+  }
+
   void enable(TableName name) {
     TableDescriptor table = descriptorOfUserTable(name);
     String jar =
-        Coprocessors.find(descriptorOf(cluster.namespace().events()), Coprocessors.EVENTS)
+        Coprocessors.find(descriptorOf(cluster.namespace().events()))
             .flatMap(CoprocessorDescriptor::getJarPath)
             .orElse(null);
-    TableDescriptorBuilder enabled = TableDescriptorBuilder.newBuilder(table);
+    if (!isEnabled(table) && hasCellStampedWithAnId(name)) {
+      throw new RefusedException(
+          "Cannot enable table "
+              + name
+              + ": it has timestamps of 10^18 or more, which would pass for transaction ids.");
+    }
+    TableDescriptorBuilder enabled =
+        Coprocessors.attach(table, Coprocessors.TABLE, cluster.namespace(), jar)
+            .removeValue(Coprocessors.DISABLING);
     for (ColumnFamilyDescriptor family : table.getColumnFamilies()) {
       ColumnFamilyDescriptor changed = Families.transactional(family);
       Optional<String> fault = Families.faultOf(changed);
@@ -51,25 +88,85 @@ public final class UserTables {
       }
       enabled.modifyColumnFamily(changed);
     }
+    modify(table, enabled);
+    RegionProbes.require(cluster, name, jar);
+  }
+
+  void disable(TableName name) {
+    TableDescriptor table = descriptorOfUserTable(name);
     if (!isEnabled(table)) {
-      var unused = Coprocessors.attach(enabled, Coprocessors.TABLE, cluster.namespace(), jar);
+      return;
     }
-    if (!enabled.build().equals(table)) {
+    knownEnabled.remove(name);
+    modify(
+        table, TableDescriptorBuilder.newBuilder(table).setValue(Coprocessors.DISABLING, "true"));
+    awaitOlderTransactions();
+    while (hasCellStampedWithAnId(name)) {
+      RegionProbes.require(
+          cluster, name, Coprocessors.find(table).orElseThrow().getJarPath().orElse(null));
+      compact(name);
+    }
+    TableDescriptor disabling = descriptorOf(name);
+    if (!Coprocessors.isDisabling(disabling)) {
+      throw new RefusedException("Table " + name + " was enabled again meanwhile.");
+    }
+    TableDescriptorBuilder plain =
+        Coprocessors.detach(disabling).removeValue(Coprocessors.DISABLING);
+    Stream.of(disabling.getColumnFamilies())
+        .map(Families::plain)
+        .forEach(plain::modifyColumnFamily);
+    modify(disabling, plain);
+  }
+
+  private void awaitOlderTransactions() {
+    long now = transactions.run(OpenTransaction::id);
+    while (transactions.host().send(new Request.GetState(), Reply.State.class).seenByAll() < now) {
+      Uninterruptibles.sleepUninterruptibly(CHECK_INTERVAL);
+    }
+  }
+
+  private void compact(TableName name) {
+    AsyncAdmin admin = cluster.admin();
+    cluster.join(name, admin.flush(name), Installer.LONGEST_SCHEMA_CHANGE);
+    cluster.join(name, admin.majorCompact(name));
+    do {
+      Uninterruptibles.sleepUninterruptibly(CHECK_INTERVAL);
+    } while (cluster.join(name, admin.getCompactionState(name)) != CompactionState.NONE);
+  }
+
+  // Each store file knows its range of timestamps, so those without such a cell are not read.
+  private boolean hasCellStampedWithAnId(TableName name) {
+    try {
+      Scan scan =
+          new Scan()
+              .setRaw(true)
+              .setTimeRange(TransactionIds.LEAST, Long.MAX_VALUE)
+              .setOneRowLimit();
+      List<Result> rows =
+          cluster.join(name, cluster.reader(name).scanAll(scan), Installer.LONGEST_SCHEMA_CHANGE);
+      return !rows.isEmpty();
+    } catch (IOException e) {
+      throw cluster.translate(name, e);
+    }
+  }
+
+  private void modify(TableDescriptor before, TableDescriptorBuilder after) {
+    if (!after.build().equals(before)) {
       cluster.join(
-          name, cluster.admin().modifyTable(enabled.build()), Installer.LONGEST_SCHEMA_CHANGE);
+          before.getTableName(),
+          cluster.admin().modifyTable(after.build()),
+          Installer.LONGEST_SCHEMA_CHANGE);
     }
   }
 
   private boolean isEnabled(TableDescriptor table) {
-    Optional<String> owner =
-        Coprocessors.find(table, Coprocessors.TABLE)
-            .map(found -> found.getProperties().get(Namespace.PROPERTY));
-    if (owner.isPresent() && !owner.get().equals(cluster.namespace().name())) {
+    Optional<Namespace> owner = Coprocessors.ownerOf(table);
+    if (owner.isPresent() && !owner.get().equals(cluster.namespace())) {
       throw new RefusedException(
           "Table "
               + table.getTableName()
               + " belongs to the Lahar in namespace '"
-              + owner.get()
+              + owner.get().name()
               + "'.");
     }
     return owner.isPresent();

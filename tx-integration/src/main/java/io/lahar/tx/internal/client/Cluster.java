@@ -10,10 +10,13 @@ import io.lahar.tx.LaharException;
 import io.lahar.tx.NotFoundException;
 import io.lahar.tx.RefusedException;
 import io.lahar.tx.TransactionExpiredException;
+import io.lahar.tx.internal.Coprocessors;
 import io.lahar.tx.internal.Guard;
 import io.lahar.tx.internal.Namespace;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
@@ -26,8 +29,10 @@ import org.apache.hadoop.hbase.client.AdvancedScanResultConsumer;
 import org.apache.hadoop.hbase.client.AsyncAdmin;
 import org.apache.hadoop.hbase.client.AsyncConnection;
 import org.apache.hadoop.hbase.client.AsyncTable;
+import org.apache.hadoop.hbase.client.AsyncTableRegionLocator;
 import org.apache.hadoop.hbase.client.ConnectionFactory;
 import org.apache.hadoop.hbase.client.RetriesExhaustedException;
+import org.apache.hadoop.hbase.client.TableDescriptor;
 import org.apache.hadoop.hbase.regionserver.NoSuchColumnFamilyException;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -71,6 +76,22 @@ public final class Cluster implements AutoCloseable {
   public AsyncAdmin admin() {
     checkOpen();
     return connection.getAdmin();
+  }
+
+  public Configuration configuration() {
+    return connection.getConfiguration();
+  }
+
+  public AsyncTableRegionLocator locator(TableName table) {
+    checkOpen();
+    return connection.getRegionLocator(table);
+  }
+
+  /** This installation's own tables, and those that are enabled for it. */
+  public List<TableDescriptor> tables() {
+    return join(namespace().catalog(), admin().listTableDescriptors()).stream()
+        .filter(table -> Coprocessors.ownerOf(table).equals(Optional.of(namespace())))
+        .toList();
   }
 
   /** A table for reads, which HBase repeats by itself until the timeout. */
@@ -146,7 +167,9 @@ public final class Cluster implements AutoCloseable {
     } else if (cause instanceof TableNotFoundException) {
       return new NotFoundException(
           namespace().owns(table)
-              ? "Lahar is not installed on this cluster: there is no table " + table + "."
+              ? "Lahar is not installed on this cluster: there is no table "
+                  + table
+                  + ". Run 'lahar install'."
               : "There is no table " + table + ".");
     } else if (message.contains(Guard.TRANSACTION_ENDED)) {
       return new TransactionExpiredException("The transaction expired before its writes arrived.");

@@ -44,9 +44,13 @@ final class LeaseKeeper implements AutoCloseable {
         timer.scheduleWithFixedDelay(this::renew, periodNanos, periodNanos, TimeUnit.NANOSECONDS);
   }
 
-  Reply.Begun begin(Duration limit) {
+  /**
+   * A transaction is {@code pinned} from the start if foreign stores may write in it unannounced.
+   */
+  Reply.Begun begin(Duration limit, boolean pinned) {
     long token = ThreadLocalRandom.current().nextLong();
-    Reply.Begun begun = host.send(new Request.Begin(token, leaseMillis(limit)), Reply.Begun.class);
+    Reply.Begun begun =
+        host.send(new Request.Begin(token, leaseMillis(limit), pinned), Reply.Begun.class);
     open.put(begun.id(), new Term(Stopwatch.createStarted(), limit));
     return begun;
   }

@@ -109,6 +109,9 @@ public final class OpenTransaction implements TransactionScope, AutoCloseable {
 
   public void join(TransactionAware participant) {
     checkOpen();
+    if (host.send(new Request.Pin(id()), Reply.Status.class).outcome() != Outcome.OPEN) {
+      throw HostClient.expired(id());
+    }
     participants.join(participant, TephraClient.toTephra(begun, invalid));
   }
 

@@ -7,16 +7,19 @@ import io.lahar.tx.LimitExceededException;
 import io.lahar.tx.TransactionExpiredException;
 import io.lahar.tx.internal.IdSet;
 import io.lahar.tx.internal.InvalidList;
+import io.lahar.tx.internal.TransactionIds;
 import io.lahar.tx.internal.protocol.Reply;
 import io.lahar.tx.internal.protocol.Request;
 import java.io.InputStream;
 import java.time.Duration;
+import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.Collection;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.locks.Lock;
+import java.util.stream.Collectors;
 import org.apache.tephra.Transaction;
 import org.apache.tephra.TransactionConflictException;
 import org.apache.tephra.TransactionFailureException;
@@ -163,33 +166,35 @@ final class TephraClient implements TransactionSystemClient {
     throw unsupported("it would show the writes of transactions that did not commit");
   }
 
+  /**
+   * Says that no foreign store has their cells. Lahar prunes them once its own tables have none.
+   */
   @Override
   public boolean truncateInvalidTx(Set<Long> ids) {
-    throw cannotPrune();
+    return host.send(new Request.Unpin(IdSet.of(ids)), Reply.Ids.class).ids().size() > 0;
   }
 
   @Override
-  public boolean truncateInvalidTxBefore(long time) {
-    throw cannotPrune();
+  public boolean truncateInvalidTxBefore(long millis) {
+    var unused = getInvalidSize();
+    long limit = TransactionIds.firstAt(Instant.ofEpochMilli(millis));
+    return truncateInvalidTx(
+        host.invalid().ids().upTo(limit - 1).stream().boxed().collect(Collectors.toSet()));
   }
 
   @Override
   public void pruneNow() {
-    throw cannotPrune();
+    throw unsupported("the cluster prunes by itself");
   }
 
   private Transaction start(Duration limit) {
-    return toTephra(leases.begin(limit), host.invalid());
+    return toTephra(leases.begin(limit, /* pinned= */ true), host.invalid());
   }
 
   private void forget(long id) {
     declaredChanges.remove(id);
     writing.remove(id);
     leases.release(id);
-  }
-
-  private static UnsupportedOperationException cannotPrune() {
-    return unsupported("a client cannot know that an invalid transaction's cells are gone");
   }
 
   private static UnsupportedOperationException unsupported(String reason) {

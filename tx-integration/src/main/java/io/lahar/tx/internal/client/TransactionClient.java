@@ -46,7 +46,7 @@ public final class TransactionClient implements AutoCloseable {
   }
 
   public OpenTransaction begin(Duration limit) {
-    return new OpenTransaction(cluster, host, leases, leases.begin(limit));
+    return new OpenTransaction(cluster, host, leases, leases.begin(limit, /* pinned= */ false));
   }
 
   /** Runs the work and commits it. After a conflict it tries again, until the timeout. */

@@ -14,7 +14,13 @@ record Edit(Kind kind, long id, long visibilityBound) {
     BEGIN,
     COMMIT,
     ABORT,
-    INVALIDATE
+    INVALIDATE,
+    PIN,
+    UNPIN;
+
+    boolean ends() {
+      return this == COMMIT || this == ABORT || this == INVALIDATE;
+    }
   }
 
   @SuppressWarnings("EnumOrdinal")

@@ -16,13 +16,17 @@ import java.util.List;
 final class HostState {
   static final int MAX_OPEN_TRANSACTIONS = 50_000;
 
+  private static final int MAX_PRUNED_AT_ONCE = 20_000;
+
   private final Journal journal;
   private final Tephra tephra;
   private final Outcomes outcomes;
   private final Leases leases;
+  private final Pins pins;
   private final ConflictIndex conflicts;
   private final ActivityBoard activity;
   private final List<Edit> unsaved = new ArrayList<>();
+  private boolean pruned;
   private long catalogVersion;
   private long invalidVersion;
   private InvalidList invalid = InvalidList.UNKNOWN;
@@ -33,6 +37,7 @@ final class HostState {
     outcomes = new Outcomes(region);
     contents.edits().forEach(outcomes::record);
     leases = new Leases(ticker, tephra.openIds());
+    pins = new Pins(contents.checkpoint().pinned(), contents.edits());
     conflicts = new ConflictIndex(contents.marks().lastRowChange(), ConflictIndex.MAX_ROWS);
     activity = new ActivityBoard(tephra.nextId());
     catalogVersion = contents.marks().catalogVersion();
@@ -63,6 +68,14 @@ final class HostState {
       return status(query.id());
     } else if (request instanceof Request.GetActivity query) {
       return new Reply.Activity(catalogVersion, activity.stamps(query.topics()));
+    } else if (request instanceof Request.Pin pin) {
+      return pin(pin.id());
+    } else if (request instanceof Request.Unpin unpin) {
+      return unpin(unpin.ids());
+    } else if (request instanceof Request.GetPrunable) {
+      return new Reply.Ids(prunableOf(invalid().ids()));
+    } else if (request instanceof Request.Prune prune) {
+      return prune(prunableOf(prune.ids()));
     } else {
       return tephra.state();
     }
@@ -74,12 +87,14 @@ final class HostState {
 
   /** Makes everything that was applied durable. */
   void save() throws IOException {
-    if (!unsaved.isEmpty()) {
+    if (pruned || !unsaved.isEmpty()) {
       journal.append(marks(), unsaved);
       unsaved.clear();
-      if (journal.needsCheckpoint()) {
+      // Tephra would replay a prune one id at a time, so only a checkpoint records it.
+      if (pruned || journal.needsCheckpoint()) {
         checkpoint();
       }
+      pruned = false;
     }
   }
 
@@ -105,6 +120,9 @@ final class HostState {
     Snapshot snapshot = new Snapshot(started.getReadPointer(), IdSet.of(started.getInProgress()));
     Reply.Begun begun = new Reply.Begun(id, snapshot, catalogVersion);
     leases.grant(request, begun);
+    if (request.pinned()) {
+      log(new Edit(Edit.Kind.PIN, id, 0));
+    }
     return begun;
   }
 
@@ -144,12 +162,49 @@ final class HostState {
     Edit edit = new Edit(how, id, 0);
     tephra.end(edit);
     leases.release(id);
-    outcomes.record(edit);
-    unsaved.add(edit);
+    log(edit);
     if (how == Edit.Kind.INVALIDATE) {
-      // Following the ids keeps versions growing even where a namespace is made anew.
-      invalidVersion = Math.max(invalidVersion + 1, tephra.nextId());
+      changeInvalidVersion();
     }
+  }
+
+  private Reply pin(long id) throws IOException {
+    if (leases.isOpen(id)) {
+      log(new Edit(Edit.Kind.PIN, id, 0));
+    }
+    return status(id);
+  }
+
+  private Reply unpin(IdSet asked) {
+    IdSet ids = IdSet.of(asked.stream().filter(invalid()::contains).filter(pins::contains));
+    ids.stream().forEach(id -> log(new Edit(Edit.Kind.UNPIN, id, 0)));
+    return new Reply.Ids(ids);
+  }
+
+  private IdSet prunableOf(IdSet ids) {
+    return IdSet.of(
+        ids.stream()
+            .filter(invalid()::contains)
+            .filter(id -> !pins.contains(id))
+            .limit(MAX_PRUNED_AT_ONCE));
+  }
+
+  private Reply prune(IdSet ids) {
+    tephra.prune(ids);
+    changeInvalidVersion();
+    pruned = true;
+    return new Reply.Ids(ids);
+  }
+
+  private void log(Edit edit) {
+    outcomes.record(edit);
+    pins.record(edit);
+    unsaved.add(edit);
+  }
+
+  // Following the ids keeps versions growing even where a namespace is made anew.
+  private void changeInvalidVersion() {
+    invalidVersion = Math.max(invalidVersion + 1, tephra.nextId());
   }
 
   private Reply status(long id) throws IOException {
@@ -158,7 +213,7 @@ final class HostState {
 
   private void checkpoint() throws IOException {
     outcomes.archive(journal.nextSequence());
-    journal.checkpoint(marks(), tephra.checkpoint());
+    journal.checkpoint(marks(), tephra.checkpoint(pins.all()));
   }
 
   private Marks marks() {

@@ -40,7 +40,7 @@ final class Outcomes {
   }
 
   void record(Edit edit) {
-    if (edit.kind() != Edit.Kind.BEGIN) {
+    if (edit.kind().ends()) {
       Second second =
           recent.computeIfAbsent(
               secondOf(edit.id()),

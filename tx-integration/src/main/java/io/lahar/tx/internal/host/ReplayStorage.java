@@ -27,7 +27,9 @@ final class ReplayStorage extends NoOpTransactionStateStorage {
     super(new SnapshotCodecProvider(new Configuration(false)));
     this.checkpoint = checkpoint;
     unread = new ArrayDeque<>(checkpoint.open());
-    unread.addAll(edits);
+    edits.stream()
+        .filter(edit -> edit.kind() == Edit.Kind.BEGIN || edit.kind().ends())
+        .forEach(unread::add);
   }
 
   @Override
@@ -56,6 +58,7 @@ final class ReplayStorage extends NoOpTransactionStateStorage {
       case COMMIT -> TransactionEdit.createCommitted(id, Set.of(), id, false);
       case ABORT -> TransactionEdit.createAborted(id, TransactionType.SHORT, new long[0]);
       case INVALIDATE -> TransactionEdit.createInvalid(id);
+      case PIN, UNPIN -> throw new IllegalArgumentException("Tephra has no pins: " + edit);
     };
   }
 

@@ -6,6 +6,7 @@ import io.lahar.tx.internal.Snapshot;
 import io.lahar.tx.internal.protocol.Reply;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Collectors;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.tephra.Transaction;
 import org.apache.tephra.TransactionFailureException;
@@ -50,8 +51,12 @@ final class Tephra {
       case COMMIT -> commit(id);
       case ABORT -> manager.abort(new Transaction(0, id, NO_IDS, NO_IDS, 0));
       case INVALIDATE -> manager.invalidate(id);
-      case BEGIN -> throw new IllegalArgumentException("A begin ends nothing: " + edit);
+      case BEGIN, PIN, UNPIN -> throw new IllegalArgumentException("It ends nothing: " + edit);
     }
+  }
+
+  void prune(IdSet ids) {
+    manager.truncateInvalidTx(ids.stream().boxed().collect(Collectors.toSet()));
   }
 
   /** An id above that of every transaction so far, and not above that of any to come. */
@@ -80,14 +85,18 @@ final class Tephra {
         state.getVisibilityUpperBound());
   }
 
-  Checkpoint checkpoint() {
+  Checkpoint checkpoint(IdSet pinned) {
     TransactionSnapshot state = manager.getCurrentState();
     List<Edit> open = new ArrayList<>();
     state
         .getInProgress()
         .forEach((id, tx) -> open.add(new Edit(Edit.Kind.BEGIN, id, tx.getVisibilityUpperBound())));
     return new Checkpoint(
-        state.getReadPointer(), state.getWritePointer(), IdSet.of(state.getInvalid()), open);
+        state.getReadPointer(),
+        state.getWritePointer(),
+        IdSet.of(state.getInvalid()),
+        open,
+        pinned);
   }
 
   private void commit(long id) {

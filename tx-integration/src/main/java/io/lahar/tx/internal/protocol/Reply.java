@@ -3,6 +3,7 @@ package io.lahar.tx.internal.protocol;
 import io.lahar.tx.Outcome;
 import io.lahar.tx.internal.Decoder;
 import io.lahar.tx.internal.Encoder;
+import io.lahar.tx.internal.IdSet;
 import io.lahar.tx.internal.Snapshot;
 import java.util.List;
 
@@ -19,6 +20,7 @@ public sealed interface Reply {
       case OverLimit.TAG -> new OverLimit(in.text());
       case State.TAG -> new State(Snapshot.readFrom(in), in.number());
       case Activity.TAG -> new Activity(in.number(), in.list(Decoder::number));
+      case Ids.TAG -> new Ids(IdSet.readFrom(in));
       default -> throw in.damaged("no reply has the tag " + tag);
     };
   }
@@ -77,6 +79,16 @@ public sealed interface Reply {
     public void writeTo(Encoder out) {
       snapshot.writeTo(out.number(TAG));
       out.number(seenByAll);
+    }
+  }
+
+  /** The transactions that were asked for, or that the request changed. */
+  record Ids(IdSet ids) implements Reply {
+    static final int TAG = 7;
+
+    @Override
+    public void writeTo(Encoder out) {
+      ids.writeTo(out.number(TAG));
     }
   }
 

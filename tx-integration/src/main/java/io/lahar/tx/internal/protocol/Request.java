@@ -16,7 +16,7 @@ public sealed interface Request {
   static Request readFrom(Decoder in) {
     int tag = in.numberUpTo(Byte.MAX_VALUE);
     return switch (tag) {
-      case Begin.TAG -> new Begin(in.number(), in.numberUpTo(Integer.MAX_VALUE));
+      case Begin.TAG -> new Begin(in.number(), in.numberUpTo(Integer.MAX_VALUE), in.flag());
       case Renew.TAG -> new Renew(in.number(), in.numberUpTo(Integer.MAX_VALUE));
       case Commit.TAG -> new Commit(in.number(), IdSet.readFrom(in), IdSet.readFrom(in), in.flag());
       case Abort.TAG -> new Abort(in.number());
@@ -24,17 +24,21 @@ public sealed interface Request {
       case GetOutcome.TAG -> new GetOutcome(in.number());
       case GetState.TAG -> new GetState();
       case GetActivity.TAG -> new GetActivity(IdSet.readFrom(in));
+      case Pin.TAG -> new Pin(in.number());
+      case Unpin.TAG -> new Unpin(IdSet.readFrom(in));
+      case GetPrunable.TAG -> new GetPrunable();
+      case Prune.TAG -> new Prune(IdSet.readFrom(in));
       default -> throw in.damaged("no request has the tag " + tag);
     };
   }
 
   /** Starts a transaction. The random token lets the host recognise a repeat. */
-  record Begin(long token, int leaseMillis) implements Request {
+  record Begin(long token, int leaseMillis, boolean pinned) implements Request {
     static final int TAG = 1;
 
     @Override
     public void writeTo(Encoder out) {
-      out.number(TAG).number(token).number(leaseMillis);
+      out.number(TAG).number(token).number(leaseMillis).flag(pinned);
     }
   }
 
@@ -107,6 +111,50 @@ public sealed interface Request {
     @Override
     public void writeTo(Encoder out) {
       out.number(TAG);
+    }
+  }
+
+  /**
+   * Says that a foreign store joins a transaction, which must not be pruned if it is invalidated.
+   */
+  record Pin(long id) implements Request {
+    static final int TAG = 9;
+
+    @Override
+    public void writeTo(Encoder out) {
+      out.number(TAG).number(id);
+    }
+  }
+
+  /**
+   * Says that the foreign stores hold no cell of these invalid transactions, and will take none.
+   */
+  record Unpin(IdSet ids) implements Request {
+    static final int TAG = 10;
+
+    @Override
+    public void writeTo(Encoder out) {
+      ids.writeTo(out.number(TAG));
+    }
+  }
+
+  /** Asks for the oldest invalid transactions that are not pinned. */
+  record GetPrunable() implements Request {
+    static final int TAG = 11;
+
+    @Override
+    public void writeTo(Encoder out) {
+      out.number(TAG);
+    }
+  }
+
+  /** Takes ids off the invalid list. Their cells must be gone, and unable to come back. */
+  record Prune(IdSet ids) implements Request {
+    static final int TAG = 12;
+
+    @Override
+    public void writeTo(Encoder out) {
+      ids.writeTo(out.number(TAG));
     }
   }
 

@@ -22,7 +22,11 @@ public class ProtocolTest {
       new Call(
           5,
           List.of(
-              new Request.Begin(-1, 30_000),
+              new Request.Begin(-1, 30_000, true),
+              new Request.Pin(7),
+              new Request.Unpin(IdSet.of(7)),
+              new Request.GetPrunable(),
+              new Request.Prune(IdSet.of(7)),
               new Request.Renew(7, 100),
               new Request.Commit(7, IdSet.of(Long.MIN_VALUE, 0, Long.MAX_VALUE), IdSet.of(3), true),
               new Request.Abort(8),
@@ -37,6 +41,7 @@ public class ProtocolTest {
               new Reply.Begun(7, SNAPSHOT, 2),
               new Reply.Status(Outcome.COMMITTED),
               new Reply.Conflict(),
+              new Reply.Ids(IdSet.of(7)),
               new Reply.OverLimit("too many"),
               new Reply.State(SNAPSHOT, 1),
               new Reply.Activity(2, List.of(6L, 5L))));
