@@ -11,7 +11,9 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.ParentCommand;
 
 /** Checks an installation. */
-@Command(name = "doctor", description = "Check the installation, and say what to do about each fault.")
+@Command(
+    name = "doctor",
+    description = "Check the installation, and say what to do about each fault.")
 @SuppressWarnings("NullAway.Init") // Picocli fills the fields.
 final class DoctorCommand implements Callable<Integer> {
   @ParentCommand Lahar lahar;
@@ -24,7 +26,10 @@ final class DoctorCommand implements Callable<Integer> {
       format.print(
           lahar.console(),
           findings,
-          Listings.table(List.of("CHECK", "RESULT", "DETAIL"), findings, found -> Stream.of(found.check(), found.ok() ? "ok" : "FAULT", found.detail())));
+          Listings.table(
+              List.of("CHECK", "RESULT", "DETAIL"),
+              findings,
+              found -> Stream.of(found.check(), found.ok() ? "ok" : "FAULT", found.detail())));
       return findings.stream().allMatch(Finding::ok) ? 0 : 1;
     }
   }

@@ -28,14 +28,27 @@ final class InstallCommands {
   private InstallCommands() {}
 
   /** Installs or upgrades. */
-  @Command(name = "install", description = "Install Lahar on a cluster, or upgrade it, with no restart.")
+  @Command(
+      name = "install",
+      description = "Install Lahar on a cluster, or upgrade it, with no restart.")
   static final class Install implements Callable<Integer> {
     @ParentCommand Lahar lahar;
 
-    @Option(names = "--jar", paramLabel = "FILE", description = "The coprocessor (default: the one built with this command).")
-    Path jar = Path.of(System.getProperty("lahar.root", "."), "queue-coprocessor", "target", "lahar-coprocessor.jar");
+    @Option(
+        names = "--jar",
+        paramLabel = "FILE",
+        description = "The coprocessor (default: the one built with this command).")
+    Path jar =
+        Path.of(
+            System.getProperty("lahar.root", "."),
+            "queue-coprocessor",
+            "target",
+            "lahar-coprocessor.jar");
 
-    @Option(names = "--jar-dir", paramLabel = "URI", description = "Where the servers load it from (default: lahar-jars in hbase.rootdir).")
+    @Option(
+        names = "--jar-dir",
+        paramLabel = "URI",
+        description = "Where the servers load it from (default: lahar-jars in hbase.rootdir).")
     @Nullable URI folder;
 
     @Override
@@ -43,9 +56,14 @@ final class InstallCommands {
       Configuration cluster = lahar.findCluster();
       String[] rootSources = cluster.getPropertySources(HConstants.HBASE_DIR);
       checkArgument(
-          folder != null || Stream.of(rootSources).anyMatch(source -> source.endsWith("hbase-site.xml")),
+          folder != null
+              || Stream.of(rootSources).anyMatch(source -> source.endsWith("hbase-site.xml")),
           "The cluster's hbase-site.xml has no hbase.rootdir, so say with --jar-dir where its servers can read the jar. A 'lahar serve' needs no install.");
-      URI target = folder != null ? folder : new org.apache.hadoop.fs.Path(cluster.get(HConstants.HBASE_DIR), "lahar-jars").toUri();
+      URI target =
+          folder != null
+              ? folder
+              : new org.apache.hadoop.fs.Path(cluster.get(HConstants.HBASE_DIR), "lahar-jars")
+                  .toUri();
       try (LaharClient client = lahar.connect()) {
         client.admin().install(jar, target);
       }
@@ -65,7 +83,7 @@ final class InstallCommands {
       try (LaharClient client = lahar.connect()) {
         // With a table enabled it is refused, so there is nothing to ask.
         if (client.admin().listTables().isEmpty()) {
-          
+
           Optional<String> consequence = consequence(client.admin());
           if (consequence.isPresent()) {
             confirmation.require(lahar.console(), consequence.get());
@@ -80,10 +98,20 @@ final class InstallCommands {
     private static Optional<String> consequence(LaharAdmin admin) {
       try {
         List<String> queues = admin.listQueues();
-        long events = queues.stream().mapToLong(name -> admin.describeQueue(QueueRef.of(name, Codec.bytes())).backlog()).sum();
-        return Optional.of("Uninstalling discards " + Console.count(queues.size(), "queue") + ", with a backlog of " + Console.count(events, "event") + ".").filter(unused -> !queues.isEmpty());
+        long events =
+            queues.stream()
+                .mapToLong(name -> admin.describeQueue(QueueRef.of(name, Codec.bytes())).backlog())
+                .sum();
+        return Optional.of(
+                "Uninstalling discards "
+                    + Console.count(queues.size(), "queue")
+                    + ", with a backlog of "
+                    + Console.count(events, "event")
+                    + ".")
+            .filter(unused -> !queues.isEmpty());
       } catch (LaharException e) {
-        return Optional.of("Uninstalling discards every queue. Their events cannot be counted: " + e.getMessage());
+        return Optional.of(
+            "Uninstalling discards every queue. Their events cannot be counted: " + e.getMessage());
       }
     }
   }

@@ -32,7 +32,12 @@ import picocli.CommandLine.Option;
       GroupCommands.class,
       ProduceCommand.class,
       ConsumeCommand.class,
-      DemoCommand.class, InstallCommands.Install.class, InstallCommands.Uninstall.class, TableCommands.class, TransactionCommands.class, DoctorCommand.class
+      DemoCommand.class,
+      InstallCommands.Install.class,
+      InstallCommands.Uninstall.class,
+      TableCommands.class,
+      TransactionCommands.class,
+      DoctorCommand.class
     })
 final class Lahar {
   private static final String DATA_VARIABLE = "LAHAR_DATA";

@@ -1,11 +1,8 @@
 package io.lahar.cli;
 
-import com.google.common.collect.Lists;
 import io.lahar.client.LaharClient;
 import io.lahar.client.QueueDescription;
 import java.io.IOException;
-import java.util.List;
-import java.util.Map;
 import java.util.stream.Collectors;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;

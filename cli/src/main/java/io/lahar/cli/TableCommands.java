@@ -26,7 +26,9 @@ final class TableCommands {
   @Command(description = "Make a table plain again, with its committed data.")
   void disable(@Parameters(paramLabel = "TABLE") String table) throws IOException {
     try (LaharClient client = lahar.connect()) {
-      lahar.console().say("This waits for the transactions that are open, and then compacts the table...");
+      lahar
+          .console()
+          .say("This waits for the transactions that are open, and then compacts the table...");
       client.admin().disableTable(TableName.valueOf(table));
       lahar.console().say("Table " + table + " is plain.");
     }
@@ -35,7 +37,9 @@ final class TableCommands {
   @Command(description = "List the tables that are enabled.")
   void list(@Mixin Format format) throws IOException {
     try (LaharClient client = lahar.connect()) {
-      format.printNames(lahar.console(), Lists.transform(client.admin().listTables(), TableName::getNameAsString));
+      format.printNames(
+          lahar.console(),
+          Lists.transform(client.admin().listTables(), TableName::getNameAsString));
     }
   }
 }

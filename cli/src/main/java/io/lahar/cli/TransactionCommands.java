@@ -28,8 +28,14 @@ final class TransactionCommands {
       List<TransactionSummary> open = client.admin().listTransactions();
       format.print(
           lahar.console(),
-          Lists.transform(open, tx -> ImmutableMap.of("id", Long.toString(tx.id()), "ageMillis", tx.age().toMillis())),
-          Listings.table(List.of("ID", "AGE"), open, tx -> Stream.of(tx.id(), Listings.age(Optional.of(tx.age())))));
+          Lists.transform(
+              open,
+              tx ->
+                  ImmutableMap.of("id", Long.toString(tx.id()), "ageMillis", tx.age().toMillis())),
+          Listings.table(
+              List.of("ID", "AGE"),
+              open,
+              tx -> Stream.of(tx.id(), Listings.age(Optional.of(tx.age())))));
     }
   }
 
@@ -37,7 +43,10 @@ final class TransactionCommands {
   void outcome(@Parameters(paramLabel = "ID") long id, @Mixin Format format) throws IOException {
     try (LaharClient client = lahar.connect()) {
       String outcome = inWords(client.outcome(id));
-      format.print(lahar.console(), ImmutableMap.of("id", Long.toString(id), "outcome", outcome), List.of(outcome));
+      format.print(
+          lahar.console(),
+          ImmutableMap.of("id", Long.toString(id), "outcome", outcome),
+          List.of(outcome));
     }
   }
 
@@ -46,7 +55,8 @@ final class TransactionCommands {
     try (LaharClient client = lahar.connect()) {
       Outcome outcome = client.admin().invalidateTransaction(id);
       if (outcome != Outcome.NOT_COMMITTED) {
-        throw new RefusedException("Transaction " + id + " is not open. Its outcome is: " + inWords(outcome) + ".");
+        throw new RefusedException(
+            "Transaction " + id + " is not open. Its outcome is: " + inWords(outcome) + ".");
       }
       lahar.console().say("Transaction " + id + " has ended without a commit.");
     }

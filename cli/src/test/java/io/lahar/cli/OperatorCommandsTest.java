@@ -22,10 +22,12 @@ public class OperatorCommandsTest extends CommandTest {
       assertThat(run("tx", "list", "--json").json().findValuesAsText("id")).contains(id);
       assertThat(run("tx", "outcome", id).out()).isEqualTo("open\n");
       run("tx", "invalidate", id).assertSucceeded();
-      assertThat(run("tx", "outcome", id, "--json").json().get("outcome").asText()).isEqualTo("not committed");
+      assertThat(run("tx", "outcome", id, "--json").json().get("outcome").asText())
+          .isEqualTo("not committed");
       assertThat(run("tx", "list").out()).doesNotContain(id);
 
-      run("tx", "invalidate", Long.toString(lahar.callInTransaction(Transaction::id))).assertFailedWith("not open", "committed");
+      run("tx", "invalidate", Long.toString(lahar.callInTransaction(Transaction::id)))
+          .assertFailedWith("not open", "committed");
       assertThat(run("tx", "outcome", "5").out()).isEqualTo("too old to know\n");
     }
   }
@@ -33,7 +35,12 @@ public class OperatorCommandsTest extends CommandTest {
   @Test
   public void aTableIsEnabledAndDisabled() throws IOException {
     try (Connection hbase = ConnectionFactory.createConnection(configuration())) {
-      hbase.getAdmin().createTable(TableDescriptorBuilder.newBuilder(TableName.valueOf("accounts")).setColumnFamily(ColumnFamilyDescriptorBuilder.of("f")).build());
+      hbase
+          .getAdmin()
+          .createTable(
+              TableDescriptorBuilder.newBuilder(TableName.valueOf("accounts"))
+                  .setColumnFamily(ColumnFamilyDescriptorBuilder.of("f"))
+                  .build());
     }
     run("table", "enable", "absent").assertFailedWith("no table absent");
     run("table", "enable", "accounts").assertSucceeded();
@@ -49,8 +56,10 @@ public class OperatorCommandsTest extends CommandTest {
     assertThat(before.exitCode()).isOne();
     assertThat(before.out()).contains("FAULT", "lahar install");
     run("install", "--namespace", "second").assertFailedWith("--jar-dir");
-    run("install", "--namespace", "second", "--jar-dir", folder.getRoot().toURI().toString()).assertSucceeded();
-    assertThat(run("doctor", "--namespace", "second", "--json").json().findValuesAsText("ok")).containsOnly("true");
+    run("install", "--namespace", "second", "--jar-dir", folder.getRoot().toURI().toString())
+        .assertSucceeded();
+    assertThat(run("doctor", "--namespace", "second", "--json").json().findValuesAsText("ok"))
+        .containsOnly("true");
 
     run("queue", "create", queue, "--namespace", "second").assertSucceeded();
     assertThat(run("queue", "list").out().lines()).doesNotContain(queue);

@@ -11,7 +11,6 @@ import io.lahar.client.Event;
 import io.lahar.client.LaharClient;
 import io.lahar.client.ManualTransaction;
 import io.lahar.client.QueueRef;
-import io.lahar.embedded.EmbeddedCluster;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -62,9 +61,7 @@ public class ProduceAndConsumeTest extends CommandTest {
     createQueue();
     Path file = Files.writeString(folder.newFile().toPath(), "line\n".repeat(25));
     run("produce", queue, file.toString(), "--batch", "10").assertSucceeded();
-    try (LaharClient lahar =
-            LaharClient.connect(
-                configuration());
+    try (LaharClient lahar = LaharClient.connect(configuration());
         ManualTransaction tx = lahar.begin()) {
       Multiset<String> writers = LinkedHashMultiset.create();
       tx.take(QueueRef.of(queue, Codec.text()), "g")

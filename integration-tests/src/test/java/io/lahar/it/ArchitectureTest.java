@@ -45,7 +45,9 @@ public class ArchitectureTest {
     noClasses()
         .that()
         .resideInAnyPackage(
-            "io.lahar.client..", "io.lahar.coordinator..", "io.lahar.storage..", "io.lahar.tx..").and().doNotHaveSimpleName("Doctor")
+            "io.lahar.client..", "io.lahar.coordinator..", "io.lahar.storage..", "io.lahar.tx..")
+        .and()
+        .doNotHaveSimpleName("Doctor")
         .should()
         .callMethod(System.class, "currentTimeMillis")
         .orShould()

@@ -155,7 +155,8 @@ public class CleaningTest extends ClusterTest {
           .hasMessageContaining("without Lahar's coprocessor");
     }
     cluster.compact(table);
-    assertThat(admin.diagnose()).anyMatch(found -> !found.ok() && found.detail().contains("region of " + table + " on"));
+    assertThat(admin.diagnose())
+        .anyMatch(found -> !found.ok() && found.detail().contains("region of " + table + " on"));
     cluster.admin().modifyTable(sound);
     assertThat(read(table, "row")).isEqualTo("committed");
     assertThat(cluster.admin().getRegionServers()).hasSize(2);

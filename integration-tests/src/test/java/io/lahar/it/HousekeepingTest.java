@@ -42,7 +42,8 @@ public class HousekeepingTest extends ClusterTest {
     cluster.split(table, Bytes.toBytes("z: an empty region"));
     write(table, "row", "committed");
     List<Long> dead = new ArrayList<>();
-    try (LaharClient dying = LaharClient.builder(cluster.configuration()).lease(Duration.ofSeconds(5)).connect()) {
+    try (LaharClient dying =
+        LaharClient.builder(cluster.configuration()).lease(Duration.ofSeconds(5)).connect()) {
       for (int i = 0; i < 1_000; i++) {
         ManualTransaction tx = dying.begin();
         dead.add(tx.id());
@@ -58,7 +59,11 @@ public class HousekeepingTest extends ClusterTest {
     cluster.hbase().deleteTable(dropped);
     await().until(() -> lahar.outcome(Iterables.getLast(dead)) == Outcome.NOT_COMMITTED);
 
-    await().until(() -> invalidIds().stream().filter(dead::contains).count() <= 32 && !invalidIds().contains(dead.get(750)));
+    await()
+        .until(
+            () ->
+                invalidIds().stream().filter(dead::contains).count() <= 32
+                    && !invalidIds().contains(dead.get(750)));
     assertThat(read(table, "row")).isEqualTo("committed");
     assertThat(drain(queue)).isEmpty();
     assertThat(cluster.admin().getLastMajorCompactionTimestamp(table)).isZero();
@@ -116,7 +121,9 @@ public class HousekeepingTest extends ClusterTest {
   @Test
   public void theSpaceOfADrainedBacklogReturnsUnasked() throws Exception {
     Namespace namespace = new Namespace(newName());
-    LaharClient own = closeLater(LaharClient.builder(cluster.configuration()).namespace(namespace.name()).connect());
+    LaharClient own =
+        closeLater(
+            LaharClient.builder(cluster.configuration()).namespace(namespace.name()).connect());
     own.admin().install();
     closeLater(own.admin()::uninstall);
     QueueRef<byte[]> queue = QueueRef.of("queue", Codec.bytes());
@@ -128,12 +135,18 @@ public class HousekeepingTest extends ClusterTest {
     own.inTransaction(tx -> tx.enqueue(queue, event));
 
     own.worker(queue, GROUP).stopAfter(2).start((tx, batch) -> {}).awaitStop();
-    await().until(() -> cluster.rawCells(namespace.events(), new Scan().setFilter(new KeyOnlyFilter())).isEmpty());
+    await()
+        .until(
+            () ->
+                cluster
+                    .rawCells(namespace.events(), new Scan().setFilter(new KeyOnlyFilter()))
+                    .isEmpty());
   }
 
   private void awaitPruned(long id) {
     for (int i = 0; i < ENOUGH_FOR_A_SWEEP; i++) {
-      assertThat(admin.invalidateTransaction(closeLater(lahar.begin()).id())).isEqualTo(Outcome.NOT_COMMITTED);
+      assertThat(admin.invalidateTransaction(closeLater(lahar.begin()).id()))
+          .isEqualTo(Outcome.NOT_COMMITTED);
     }
     await().until(() -> !invalidIds().contains(id));
   }

@@ -48,8 +48,11 @@ public class InstallTest extends ClusterTest {
   @Test
   public void anInstallationIsUpgradedUnderLoadAndRemoved() throws Exception {
     Namespace namespace = new Namespace(newName());
-    LaharClient own = closeLater(LaharClient.builder(cluster.configuration()).namespace(namespace.name()).connect());
-    assertThat(own.admin().diagnose()).anyMatch(found -> !found.ok() && found.detail().contains("lahar install"));
+    LaharClient own =
+        closeLater(
+            LaharClient.builder(cluster.configuration()).namespace(namespace.name()).connect());
+    assertThat(own.admin().diagnose())
+        .anyMatch(found -> !found.ok() && found.detail().contains("lahar install"));
     own.admin().install(TestCluster.COPROCESSOR_JAR, cluster.jarFolder());
     Ledger ledger = new Ledger(QueueRef.of("queue", Codec.text()), newPlainTable());
     own.admin().enableTable(ledger.table());
@@ -61,7 +64,8 @@ public class InstallTest extends ClusterTest {
     try (Worker worker = own.worker(ledger.queue(), GROUP).start(ledger::record);
         Background producer = new Background(() -> ledger.send(own, 1, 5))) {
       producer.awaitRounds(5);
-      assertThatThrownBy(() -> own.admin().install(folder.newFile().toPath(), cluster.jarFolder())).isInstanceOf(RefusedException.class);
+      assertThatThrownBy(() -> own.admin().install(folder.newFile().toPath(), cluster.jarFolder()))
+          .isInstanceOf(RefusedException.class);
       assertThat(jarOf(namespace.events())).isEqualTo(before);
       own.admin().install(newerJar(), cluster.jarFolder());
       producer.awaitRounds(5);
@@ -69,7 +73,9 @@ public class InstallTest extends ClusterTest {
       await().until(() -> own.admin().isDrained(ledger.queue(), GROUP));
     }
     ledger.assertExact(own);
-    assertThat(jarOf(ledger.table())).isNotEqualTo(before).isEqualTo(jarOf(namespace.transactions()));
+    assertThat(jarOf(ledger.table()))
+        .isNotEqualTo(before)
+        .isEqualTo(jarOf(namespace.transactions()));
     assertThat(own.admin().diagnose()).hasSize(7).allMatch(Finding::ok);
 
     assertThatThrownBy(own.admin()::uninstall).hasMessageContaining(ledger.table().toString());
@@ -81,7 +87,8 @@ public class InstallTest extends ClusterTest {
 
   @Test
   public void aDisabledTableHoldsItsCommittedVersionsAndWorksAsBefore() throws Exception {
-    TableName name = newPlainTable(ColumnFamilyDescriptorBuilder.newBuilder(FAMILY).setMaxVersions(3).build());
+    TableName name =
+        newPlainTable(ColumnFamilyDescriptorBuilder.newBuilder(FAMILY).setMaxVersions(3).build());
     TableDescriptor original = cluster.admin().getDescriptor(name);
     try (Table plain = cluster.connection().getTable(name)) {
       plain.put(List.of(put("row", "0"), put("deleted", "0"), put("untouched", "0")));
@@ -99,7 +106,8 @@ public class InstallTest extends ClusterTest {
         writeNow(dead, name, "never", "dead");
         assertThat(admin.invalidateTransaction(dead.id())).isEqualTo(Outcome.NOT_COMMITTED);
         assertThat(cells(plain)).containsExactly("row=3", "row=2", "row=1", "untouched=0");
-        assertThatThrownBy(() -> plain.get(get("row").setTimeRange(0, 5))).hasMessageContaining("not times");
+        assertThatThrownBy(() -> plain.get(get("row").setTimeRange(0, 5)))
+            .hasMessageContaining("not times");
         undone.close();
         admin.disableTable(name);
       }
@@ -107,7 +115,8 @@ public class InstallTest extends ClusterTest {
       assertThat(cluster.admin().getDescriptor(name)).isEqualTo(original);
       assertThat(cells(plain)).containsExactly("row=3", "row=2", "row=1", "untouched=0");
       plain.put(List.of(put("row", "4"), put("deleted", "again")));
-      assertThat(cells(plain)).containsExactly("deleted=again", "row=4", "row=3", "row=2", "untouched=0");
+      assertThat(cells(plain))
+          .containsExactly("deleted=again", "row=4", "row=3", "row=2", "untouched=0");
       plain.delete(new Delete(Bytes.toBytes("row")));
       assertThat(cells(plain)).containsExactly("deleted=again", "untouched=0");
       assertThatThrownBy(() -> read(name, "row")).hasMessageContaining("not enabled");
@@ -120,13 +129,19 @@ public class InstallTest extends ClusterTest {
   @Test
   public void f20_aCallInAnotherProtocolVersionIsRefusedWithBothVersions() throws Exception {
     try (Table host = cluster.connection().getTable(Namespace.DEFAULT.transactions())) {
-      assertThatThrownBy(() -> host.append(new Append(COLUMN).addColumn(Guard.FAMILY, new byte[0], new byte[] {2}))).hasMessageContainingAll("version 2", "version 1");
+      assertThatThrownBy(
+              () ->
+                  host.append(
+                      new Append(COLUMN).addColumn(Guard.FAMILY, new byte[0], new byte[] {2})))
+          .hasMessageContainingAll("version 2", "version 1");
     }
-    assertThat(admin.listTransactions()).isSortedAccordingTo(Comparator.comparing(TransactionSummary::id));
+    assertThat(admin.listTransactions())
+        .isSortedAccordingTo(Comparator.comparing(TransactionSummary::id));
   }
 
   private Path newerJar() throws IOException {
-    Path jar = Files.copy(TestCluster.COPROCESSOR_JAR, folder.getRoot().toPath().resolve("newer.jar"));
+    Path jar =
+        Files.copy(TestCluster.COPROCESSOR_JAR, folder.getRoot().toPath().resolve("newer.jar"));
     try (var contents = FileSystems.newFileSystem(jar)) {
       Files.writeString(contents.getPath("release"), "newer");
     }
@@ -134,7 +149,10 @@ public class InstallTest extends ClusterTest {
   }
 
   private String jarOf(TableName table) throws IOException {
-    return Coprocessors.find(cluster.admin().getDescriptor(table)).orElseThrow().getJarPath().orElseThrow();
+    return Coprocessors.find(cluster.admin().getDescriptor(table))
+        .orElseThrow()
+        .getJarPath()
+        .orElseThrow();
   }
 
   private static List<String> cells(Table table) throws IOException {

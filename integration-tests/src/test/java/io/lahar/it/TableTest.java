@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.google.common.collect.Lists;
-import com.google.common.collect.Streams;
 import com.google.common.util.concurrent.Futures;
 import io.lahar.client.LaharClient;
 import io.lahar.client.ManualTransaction;

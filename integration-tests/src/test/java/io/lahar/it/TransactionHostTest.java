@@ -281,7 +281,8 @@ public class TransactionHostTest {
   }
 
   private long begin() throws IOException {
-    return ((Reply.Begun) ask(new Request.Begin(tokens.incrementAndGet(), LEASE_MILLIS, false))).id();
+    return ((Reply.Begun) ask(new Request.Begin(tokens.incrementAndGet(), LEASE_MILLIS, false)))
+        .id();
   }
 
   private Snapshot snapshot() throws IOException {

@@ -1,13 +1,11 @@
 package io.lahar.client.internal.admin;
 
-import com.google.common.collect.Iterables;
 import com.google.common.collect.Range;
 import io.lahar.client.Finding;
 import io.lahar.client.internal.Services;
 import io.lahar.tx.LaharException;
 import io.lahar.tx.internal.Coprocessors;
 import io.lahar.tx.internal.Families;
-import io.lahar.tx.internal.Probe;
 import io.lahar.tx.internal.TransactionIds;
 import io.lahar.tx.internal.client.Cluster;
 import io.lahar.tx.internal.client.OpenTransaction;
@@ -15,11 +13,8 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
-import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
-import org.apache.hadoop.hbase.HRegionLocation;
 import org.apache.hadoop.hbase.TableName;
 import org.apache.hadoop.hbase.client.CoprocessorDescriptor;
 import org.apache.hadoop.hbase.client.TableDescriptor;
@@ -43,13 +38,14 @@ final class Doctor {
   List<Finding> examine() {
     List<Finding> findings = new ArrayList<>();
     findings.addAll(check("zookeeper", "Workers can share out partitions.", this::zooKeeperFaults));
-    findings.addAll(
+    List<Finding> tables =
         check(
             "tables",
             "Lahar's tables, and those that are enabled for it, are online.",
-            this::tableFaults));
+            this::tableFaults);
+    findings.addAll(tables);
     // Each of the others would only wait for what is missing, and then say the same.
-    if (Iterables.getLast(findings).ok()) {
+    if (tables.stream().allMatch(Finding::ok)) {
       findings.addAll(
           check("coprocessor", "Every region runs the installed jar.", this::coprocessorFaults));
       findings.addAll(
@@ -138,21 +134,18 @@ final class Doctor {
 
   private Stream<String> clockFaults() {
     Instant before = Instant.now();
-    Map<HRegionLocation, Optional<Probe>> probes =
-        RegionProbes.of(cluster, cluster.namespace().events());
+    List<RegionProbes.Answer> answers = RegionProbes.of(cluster, cluster.namespace().events());
     Range<Instant> agreeing = Range.closed(before.minus(MOST_SKEW), Instant.now().plus(MOST_SKEW));
-    return probes.entrySet().stream()
+    return answers.stream()
         .filter(
-            region ->
-                region
-                    .getValue()
-                    .map(probe -> Instant.ofEpochMilli(probe.clockMillis()))
-                    .filter(time -> !agreeing.contains(time))
-                    .isPresent())
+            answer ->
+                answer.probe().stream()
+                    .anyMatch(
+                        probe -> !agreeing.contains(Instant.ofEpochMilli(probe.clockMillis()))))
         .map(
-            region ->
+            answer ->
                 "The clock of "
-                    + region.getKey().getHostnamePort()
+                    + answer.server()
                     + " differs from this machine's by over "
                     + MOST_SKEW.toSeconds()
                     + " s, which skews events' ages and cells' expiry. Check NTP on both.")

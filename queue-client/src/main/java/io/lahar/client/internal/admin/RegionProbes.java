@@ -5,9 +5,7 @@ import com.google.common.collect.Streams;
 import io.lahar.tx.RefusedException;
 import io.lahar.tx.internal.Probe;
 import io.lahar.tx.internal.client.Cluster;
-import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
@@ -21,28 +19,29 @@ import org.jspecify.annotations.Nullable;
 
 /** Asks every region of a table about its coprocessor. */
 final class RegionProbes {
+  /** One region's answer. It has no probe if the region has no coprocessor. */
+  record Answer(String server, Optional<Probe> probe) {}
+
   private RegionProbes() {}
 
-  /** A region that has none has no probe. */
-  static Map<HRegionLocation, Optional<Probe>> of(Cluster cluster, TableName table) {
+  static List<Answer> of(Cluster cluster, TableName table) {
     List<HRegionLocation> regions =
         cluster.join(table, cluster.locator(table).getAllRegionLocations());
     List<Get> questions = regions.stream().map(region -> Probe.of(region.getRegion())).toList();
     List<Result> answers = cluster.join(table, cluster.reader(table).getAll(questions));
-    Map<HRegionLocation, Optional<Probe>> probes = new IdentityHashMap<>();
-    Streams.forEachPair(
-        regions.stream(),
-        answers.stream(),
-        (region, answer) -> probes.put(region, Probe.from(answer)));
-    return probes;
+    return Streams.zip(
+            regions.stream(),
+            answers.stream(),
+            (region, answer) -> new Answer(region.getHostnamePort(), Probe.from(answer)))
+        .toList();
   }
 
   /** The servers on which a region of the table does not run the given jar. */
   static Set<String> serversWithout(Cluster cluster, TableName table, @Nullable String jar) {
     Optional<String> expected = Optional.of(Strings.nullToEmpty(jar));
-    return of(cluster, table).entrySet().stream()
-        .filter(region -> !region.getValue().map(Probe::jar).equals(expected))
-        .map(region -> region.getKey().getHostnamePort())
+    return of(cluster, table).stream()
+        .filter(answer -> !answer.probe().map(Probe::jar).equals(expected))
+        .map(Answer::server)
         .collect(Collectors.toCollection(TreeSet::new));
   }
 
