@@ -5,6 +5,7 @@ import io.lahar.client.Event;
 import io.lahar.client.LaharClient;
 import io.lahar.client.ManualTransaction;
 import io.lahar.client.QueueRef;
+import io.lahar.tx.RefusedException;
 import java.time.Duration;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -21,6 +22,7 @@ final class BatchWriter implements AutoCloseable {
   private @Nullable ManualTransaction open;
   private long pending;
   private long committed;
+  private boolean stopped;
 
   BatchWriter(LaharClient client, QueueRef<byte[]> queue, long batchSize) {
     this.client = client;
@@ -39,7 +41,10 @@ final class BatchWriter implements AutoCloseable {
     }
   }
 
-  void commit() {
+  synchronized void commit() {
+    if (stopped) {
+      throw new RefusedException("The command was stopped.");
+    }
     if (open != null) {
       try {
         open.commit();
@@ -55,7 +60,12 @@ final class BatchWriter implements AutoCloseable {
     return open == null ? Optional.empty() : Optional.of(age.elapsed());
   }
 
-  long committed() {
+  /** Waits for a commit that is under way, and lets no other start. Any thread may call it. */
+  synchronized void stop() {
+    stopped = true;
+  }
+
+  synchronized long committed() {
     return committed;
   }
 

@@ -82,6 +82,8 @@ final class JsonLines {
   private static String reasonOf(JsonProcessingException error) {
     return error
         .getOriginalMessage()
-        .replaceFirst("(?s)( \\((start marker|for |JSON String|not recognized)|: enable `).*", "");
+        .replaceFirst(
+            "(?s)(: was expecting \\(| \\((start marker|for |JSON String|not recognized)|: enable `).*",
+            "");
   }
 }

@@ -12,6 +12,7 @@ import java.io.PrintWriter;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.NoSuchFileException;
+import java.util.stream.Stream;
 import picocli.CommandLine;
 
 /** Runs a command, and turns its errors into a message and an exit code. */
@@ -35,6 +36,13 @@ public final class Main {
   }
 
   static int run(Console console, String... arguments) {
+    // Java has put this character for bytes that it could not read. As a key it would match
+    // nothing.
+    if (Stream.of(arguments).anyMatch(argument -> argument.contains("\uFFFD"))) {
+      console.say(
+          "lahar: An argument is not text in this locale. Use UTF-8, as with LC_ALL=C.UTF-8.");
+      return MISUSED;
+    }
     return new CommandLine(new Lahar(console))
         .setExpandAtFiles(false)
         .setOut(new PrintWriter(console.out(), true, UTF_8))

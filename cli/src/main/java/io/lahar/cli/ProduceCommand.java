@@ -5,6 +5,7 @@ import static com.google.common.base.Preconditions.checkArgument;
 import com.google.common.util.concurrent.Uninterruptibles;
 import io.lahar.client.Event;
 import io.lahar.client.LaharClient;
+import io.lahar.client.MissingKeyException;
 import io.lahar.tx.LaharException;
 import io.lahar.tx.RefusedException;
 import java.io.FileInputStream;
@@ -16,6 +17,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.Callable;
+import java.util.concurrent.CountDownLatch;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -65,10 +67,38 @@ final class ProduceCommand implements Callable<Integer> {
             new BatchWriter(client, queue.ref(), atomic ? Long.MAX_VALUE : batch)) {
       // An unknown queue is an error even with no input, and before waiting for any.
       var unused = client.admin().listGroups(queue.ref());
-      produce(in, writer);
+      Thread onSignal = new Thread(() -> stop(writer));
+      Runtime.getRuntime().addShutdownHook(onSignal);
+      try {
+        produce(in, writer);
+      } finally {
+        removeUnlessRunning(onSignal);
+      }
       lahar.console().say("Committed " + Console.count(writer.committed(), "event") + ".");
     }
     return 0;
+  }
+
+  // The count is where to resume.
+  private void stop(BatchWriter writer) {
+    writer.stop();
+    lahar.console().say("lahar: A signal stopped the command. " + committedBefore(writer));
+  }
+
+  private static void removeUnlessRunning(Thread shutdownHook) {
+    try {
+      Runtime.getRuntime().removeShutdownHook(shutdownHook);
+    } catch (IllegalStateException e) {
+      // The hook has the last word, and the JVM halts when it is done.
+      Uninterruptibles.awaitUninterruptibly(new CountDownLatch(1));
+    }
+  }
+
+  private static String committedBefore(BatchWriter writer) {
+    long count = writer.committed();
+    return Console.count(count, "event")
+        + (count == 1 ? " was" : " were")
+        + " committed before it.";
   }
 
   private void produce(InputStream in, BatchWriter writer) {
@@ -81,17 +111,14 @@ final class ProduceCommand implements Callable<Integer> {
         writer.commit();
       }
       if (badLine.isPresent()) {
-        throw new IOException("Line " + lines.number() + ": " + badLine.get().getMessage());
+        String hint =
+            badLine.get() instanceof MissingKeyException && keys.isEmpty()
+                ? " Name it with --key."
+                : "";
+        throw new IOException("Line " + lines.number() + ": " + badLine.get().getMessage() + hint);
       }
     } catch (IOException | LaharException e) {
-      long committed = writer.committed();
-      throw new RefusedException(
-          e.getMessage()
-              + " "
-              + Console.count(committed, "event")
-              + (committed == 1 ? " was" : " were")
-              + " committed before it.",
-          e);
+      throw new RefusedException(e.getMessage() + " " + committedBefore(writer), e);
     }
   }
 

@@ -78,7 +78,7 @@ public class ProduceAndConsumeTest extends CommandTest {
     String good = "{\"k\":1}\n";
     Map<String, String> causes =
         ImmutableMap.<String, String>builder()
-            .put("not json", "not JSON")
+            .put("not json", "not JSON: Unrecognized token 'not'. ")
             .put("{\"k\":1", "not JSON")
             .put("{\"k\":1} {\"k\":2}", "not JSON")
             .put("{\"k\":\"\u00FF\"}", "not UTF-8")
@@ -98,7 +98,7 @@ public class ProduceAndConsumeTest extends CommandTest {
               .assertFailedWith("Line 5", cause, "3 events were committed");
         });
     assertThat(drain()).isEqualTo(good.repeat(3 * causes.size()));
-    pipe(good, "produce", queue).assertFailedWith("Line 1", "lacks the key 'k'");
+    pipe(good, "produce", queue).assertFailedWith("Line 1", "lacks the key 'k'", "--key");
   }
 
   @Test
@@ -160,6 +160,7 @@ public class ProduceAndConsumeTest extends CommandTest {
     run("produce", queue, "absent.txt").assertFailedWith("absent.txt");
     run("produce", queue, folder.getRoot().toString()).assertFailedWith("is a folder");
     run("produce", queue, "--batch", "0").assertFailedWith("--batch");
+    run("produce", queue, "--key", "cl\uFFFD").assertFailedWith("locale");
     run("consume", queue, "absent").assertFailedWith("no group 'absent'");
     run("consume", queue, "g", "--max", "many").assertFailedWith("--max");
   }

@@ -1,6 +1,7 @@
 package io.lahar.it;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import com.google.common.collect.HashMultiset;
 import com.google.common.collect.Multiset;
@@ -118,6 +119,31 @@ public class ServeTest {
       assertThat(EmbeddedCluster.find(data)).isEmpty();
       try (Child restarted = serve(data)) {
         assertThat(lahar.admin().listQueues()).containsExactly("left");
+      }
+    }
+  }
+
+  @Test
+  public void aProducerWithNoLocaleReadsUtf8AndSaysOnASignalWhatItCommitted() throws Exception {
+    Path data = folder.getRoot().toPath();
+    QueueRef<String> queue = QUEUES.get(0);
+    try (Child server = serve(data);
+        LaharClient lahar = LaharClient.connect(EmbeddedCluster.find(data).orElseThrow())) {
+      lahar.admin().createQueue(queue);
+      lahar.admin().createGroup(queue, GROUP, Routing.hash("clé"));
+      // The shell makes the argument, because this JVM may have no locale either.
+      ProcessBuilder command = Child.lahar(data, "produce", queue.name());
+      command
+          .command()
+          .addAll(0, List.of("sh", "-c", "exec \"$0\" \"$@\" --key \"$(printf 'cl\\303\\251')\""));
+      command.environment().put("LC_ALL", "C");
+      try (Child producer = new Child(command)) {
+        producer.send("{\"clé\":1}");
+        await().atMost(Duration.ofMinutes(1)).until(() -> !lahar.admin().isDrained(queue, GROUP));
+        producer.signal("TERM");
+        assertThat(producer.awaitExit()).isEqualTo(143);
+        assertThat(producer.errors())
+            .isEqualTo("lahar: A signal stopped the command. 1 event was committed before it.\n");
       }
     }
   }

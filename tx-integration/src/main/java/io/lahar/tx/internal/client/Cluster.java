@@ -34,6 +34,7 @@ import org.apache.hadoop.hbase.client.ConnectionFactory;
 import org.apache.hadoop.hbase.client.RetriesExhaustedException;
 import org.apache.hadoop.hbase.client.TableDescriptor;
 import org.apache.hadoop.hbase.regionserver.NoSuchColumnFamilyException;
+import org.apache.hadoop.hbase.zookeeper.ZKConfig;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -61,7 +62,13 @@ public final class Cluster implements AutoCloseable {
           await(connecting, Comparators.min(settings.timeout(), LONGEST_CONNECT)), settings);
     } catch (IOException e) {
       var unused = connecting.thenAccept(Cluster::closeQuietly);
-      throw new ClusterUnavailableException("Cannot connect to HBase: " + describe(e), e);
+      throw new ClusterUnavailableException(
+          "Cannot connect to HBase through ZooKeeper at "
+              + ZKConfig.getZKQuorumServersString(configuration)
+              + ": "
+              + describe(e)
+              + ". Check that it runs, and that this is its address.",
+          e);
     }
   }
 
@@ -167,7 +174,7 @@ public final class Cluster implements AutoCloseable {
     } else if (cause instanceof TableNotFoundException) {
       return new NotFoundException(
           namespace().owns(table)
-              ? "Lahar is not installed on this cluster: there is no table "
+              ? "Lahar is not installed in this namespace: there is no table "
                   + table
                   + ". Run 'lahar install'."
               : "There is no table " + table + ".");
