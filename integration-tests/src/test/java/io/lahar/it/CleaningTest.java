@@ -109,6 +109,23 @@ public class CleaningTest extends ClusterTest {
   }
 
   @Test
+  public void aCellThatItsTransactionSentTwiceCountsAsOneVersion() throws Exception {
+    TableName table =
+        newTable(ColumnFamilyDescriptorBuilder.newBuilder(FAMILY).setMaxVersions(2).build());
+    write(table, "row", "older");
+    try (RegionScanner keepsCopies = cluster.regions(table).get(0).getScanner(new Scan())) {
+      lahar.inTransaction(
+          tx -> {
+            writeNow(tx, table, "row", "replaced");
+            tx.table(table).put(put("row", "newer"));
+          });
+      awaitSeenByAll();
+      cluster.compact(table);
+    }
+    assertThat(valuesAfterCompaction(table)).containsExactly("newer", "older");
+  }
+
+  @Test
   public void aTableWhoseSettingsCouldLoseOrLeakCellsIsNotEnabled() throws Exception {
     TableName replicated =
         newPlainTable(
@@ -191,6 +208,9 @@ public class CleaningTest extends ClusterTest {
             own.<List<String>, RuntimeException>callInTransaction(
                 tx -> tx.take(queue, GROUP).values()))
         .containsExactly("event");
+    cluster.hbase().deleteTable(namespace.transactions());
+    assertThatThrownBy(own.admin()::install)
+        .hasMessageContaining("has lost " + namespace.transactions());
     own.admin().uninstall();
   }
 

@@ -23,6 +23,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.stream.LongStream;
+import org.apache.hadoop.hbase.Cell;
 import org.apache.hadoop.hbase.CellUtil;
 import org.apache.hadoop.hbase.CompareOperator;
 import org.apache.hadoop.hbase.TableName;
@@ -44,6 +45,7 @@ import org.apache.hadoop.hbase.filter.KeyOnlyFilter;
 import org.apache.hadoop.hbase.filter.MultiRowRangeFilter;
 import org.apache.hadoop.hbase.filter.PageFilter;
 import org.apache.hadoop.hbase.filter.SingleColumnValueFilter;
+import org.apache.hadoop.hbase.filter.TimestampsFilter;
 import org.apache.hadoop.hbase.filter.ValueFilter;
 import org.apache.hadoop.hbase.regionserver.wal.WALActionsListener;
 import org.apache.hadoop.hbase.util.Bytes;
@@ -156,6 +158,13 @@ public class TableTest extends ClusterTest {
         .containsExactly("a=old", "b=new", "d=old");
     assertThat(scan(table, new ColumnPaginationFilter(1, COLUMN)))
         .containsExactly("a=old", "b=new", "d=old");
+    List<Long> oldVersions =
+        cluster.rawCells(table, new Scan()).stream()
+            .filter(cell -> CellUtil.matchingValue(cell, old.getValue()))
+            .map(Cell::getTimestamp)
+            .toList();
+    assertThat(scan(table, new TimestampsFilter(oldVersions, true)))
+        .containsExactly("a=old", "d=old");
     assertThat(scan(table, new FirstKeyOnlyFilter())).containsExactly("a=old", "b=new", "d=old");
     assertThat(scan(table, new PageFilter(3))).containsExactly("a=old", "b=new", "d=old");
     assertThat(scan(table, new KeyOnlyFilter())).containsExactly("a=", "b=", "d=");

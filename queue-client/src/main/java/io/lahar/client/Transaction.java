@@ -52,6 +52,9 @@ public interface Transaction {
    */
   void afterCommit(Runnable action);
 
-  /** Has another Tephra-aware store commit and roll back with this transaction. */
+  /**
+   * Has another Tephra-aware store commit and roll back with this transaction. If one of its writes
+   * may still land, its {@code rollbackTx} must return false, so that the write stays hidden.
+   */
   void join(TransactionAware participant);
 }

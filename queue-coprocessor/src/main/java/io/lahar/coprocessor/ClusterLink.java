@@ -2,6 +2,7 @@ package io.lahar.coprocessor;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.base.Ticker;
 import io.lahar.storage.catalog.Catalog;
 import io.lahar.storage.catalog.Floors;
 import io.lahar.tx.internal.IdSet;
@@ -25,7 +26,9 @@ import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.hbase.HBaseConfiguration;
 import org.apache.hadoop.hbase.HConstants;
 import org.apache.hadoop.hbase.ServerName;
+import org.apache.hadoop.hbase.coprocessor.HasRegionServerServices;
 import org.apache.hadoop.hbase.coprocessor.RegionCoprocessorEnvironment;
+import org.apache.zookeeper.ZooKeeper;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -49,6 +52,7 @@ final class ClusterLink {
   private static final Map<Key, ClusterLink> LINKS = new HashMap<>();
 
   private final Key key;
+  private final Tenure tenure;
   private final Configuration configuration = new Configuration(false);
   private final AtomicReference<Snapshot> ended = new AtomicReference<>(Snapshot.NOTHING);
   private final Lookup<HostView> view =
@@ -62,7 +66,8 @@ final class ClusterLink {
   private boolean closed;
   private int users;
 
-  private ClusterLink(Key key, Configuration regionSettings) {
+  private ClusterLink(Key key, Configuration regionSettings, ZooKeeper serversSession) {
+    tenure = new Tenure(serversSession, Ticker.systemTicker());
     this.key = key;
     HBaseConfiguration.merge(configuration, regionSettings);
   }
@@ -70,10 +75,12 @@ final class ClusterLink {
   static ClusterLink acquire(RegionCoprocessorEnvironment region) {
     Configuration settings = region.getConfiguration();
     Namespace namespace = new Namespace(settings.get(Namespace.PROPERTY, Namespace.DEFAULT.name()));
+    ZooKeeper session = sessionOf(region);
     synchronized (LINKS) {
       ClusterLink link =
           LINKS.computeIfAbsent(
-              new Key(region.getServerName(), namespace), key -> new ClusterLink(key, settings));
+              new Key(region.getServerName(), namespace),
+              key -> new ClusterLink(key, settings, session));
       link.users++;
       return link;
     }
@@ -101,6 +108,10 @@ final class ClusterLink {
       client = new TransactionClient(Cluster.connect(configuration, settings));
     }
     return client;
+  }
+
+  Tenure tenure() {
+    return tenure;
   }
 
   Lookup<HostView> view() {
@@ -139,6 +150,15 @@ final class ClusterLink {
   /** Whether the host has told this server that the transaction has ended. */
   boolean knowsEnded(long id) {
     return requireNonNull(ended.get()).hasEnded(id);
+  }
+
+  @SuppressWarnings("deprecation") // HBase has no other way to the session.
+  private static ZooKeeper sessionOf(RegionCoprocessorEnvironment region) {
+    return ((HasRegionServerServices) region)
+        .getRegionServerServices()
+        .getZooKeeper()
+        .getRecoverableZooKeeper()
+        .getZooKeeper();
   }
 
   private HostView askHost() throws IOException {

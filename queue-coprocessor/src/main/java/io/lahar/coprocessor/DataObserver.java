@@ -22,6 +22,7 @@ abstract class DataObserver extends LaharObserver {
   @Override
   public final void preScannerOpen(ObserverContext<RegionCoprocessorEnvironment> context, Scan scan)
       throws IOException {
+    link().tenure().check();
     if (scan.getAttribute(Sweeper.ATTRIBUTE) == null) {
       prepareScan(context, scan);
     } else {

@@ -56,6 +56,9 @@ public final class HostCoprocessor extends LaharObserver {
     } else if (cells == null || cells.size() != 1) {
       throw new DoNotRetryIOException("This Append is not a call to Lahar's transaction host.");
     }
+    // Questions write nothing to the log, so HBase would not stop a deposed host from answering
+    // them.
+    link().tenure().check();
     Answer answer = checked(() -> current.answer(Call.decode(CellUtil.cloneValue(cells.get(0)))));
     context.bypass();
     byte[] qualifier = HConstants.EMPTY_BYTE_ARRAY;

@@ -25,6 +25,7 @@ import org.apache.hadoop.hbase.client.Mutation;
 import org.apache.hadoop.hbase.client.Put;
 import org.apache.hadoop.hbase.client.Result;
 import org.apache.hadoop.hbase.client.TableDescriptor;
+import org.apache.hadoop.hbase.coprocessor.CoreCoprocessor;
 import org.apache.hadoop.hbase.coprocessor.ObserverContext;
 import org.apache.hadoop.hbase.coprocessor.RegionCoprocessor;
 import org.apache.hadoop.hbase.coprocessor.RegionCoprocessorEnvironment;
@@ -37,6 +38,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * What all of Lahar's coprocessors do: hold a link to the cluster, and guard the region's writes.
  */
+@CoreCoprocessor // For the server's ZooKeeper session.
 abstract class LaharObserver implements RegionCoprocessor, RegionObserver {
   /** HBase's setting for an fsync of every write. Lahar's own follow it, or else the copies. */
   private static final String FSYNC_SETTING = "hbase.wal.hsync";

@@ -21,6 +21,7 @@ import org.apache.hadoop.hbase.client.Get;
 import org.apache.hadoop.hbase.client.PackagePrivateFieldAccessor;
 import org.apache.hadoop.hbase.client.Put;
 import org.apache.hadoop.hbase.client.Query;
+import org.apache.hadoop.hbase.client.RegionReplicaUtil;
 import org.apache.hadoop.hbase.client.Scan;
 import org.apache.hadoop.hbase.client.TableDescriptor;
 import org.apache.hadoop.hbase.coprocessor.ObserverContext;
@@ -86,6 +87,7 @@ public final class TableCoprocessor extends DataObserver {
       ObserverContext<RegionCoprocessorEnvironment> context, Get get, List<Cell> result)
       throws IOException {
     if (get.getAttribute(Probe.ATTRIBUTE) == null) {
+      link().tenure().check();
       showVisible(context, get, get.getTimeRange(), get.getMaxVersions());
       get.readAllVersions();
     }
@@ -153,6 +155,10 @@ public final class TableCoprocessor extends DataObserver {
       TimeRange times,
       int versions)
       throws IOException {
+    if (!RegionReplicaUtil.isDefaultReplica(context.getEnvironment().getRegionInfo())) {
+      throw new IOException(
+          "A secondary replica may lack a rollback, so it serves no transactional table.");
+    }
     if (!times.isAllTime() || !read.getColumnFamilyTimeRange().isEmpty()) {
       throw new DoNotRetryIOException(
           "Table "
@@ -161,7 +167,11 @@ public final class TableCoprocessor extends DataObserver {
     }
     LongPredicate visible = checked(() -> visibility(read));
     Filter filter =
-        new VisibilityFilter(visible, new Retention(descriptor(context), Instant.now()), versions);
+        new VisibilityFilter(
+            visible,
+            new Retention(descriptor(context), Instant.now()),
+            versions,
+            read.getFilter() != null);
     read.setFilter(read.getFilter() == null ? filter : new FilterList(filter, read.getFilter()));
   }
 

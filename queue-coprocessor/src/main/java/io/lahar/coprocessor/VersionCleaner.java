@@ -17,8 +17,10 @@ final class VersionCleaner implements RewritingScanner.Rule {
   private @Nullable Cell column;
   private int versionsLeft;
 
-  // While an older scanner is open, HBase passes on both a Delete and the cell that it deletes.
+  // While an older scanner is open, HBase passes on deleted cells, and each copy of a rewritten
+  // one.
   private long lastDeleted;
+  private long lastCounted;
 
   VersionCleaner(
       long seenByAll,
@@ -39,6 +41,7 @@ final class VersionCleaner implements RewritingScanner.Rule {
       column = Cells.copyKey(cell);
       versionsLeft = retention.versionsOf(cell);
       lastDeleted = -1;
+      lastCounted = -1;
     }
     long id = cell.getTimestamp();
     if (cell.getType() != Cell.Type.Put) {
@@ -48,7 +51,7 @@ final class VersionCleaner implements RewritingScanner.Rule {
     if (versionsLeft == 0 || id == lastDeleted || invalid.contains(id)) {
       return null;
     }
-    if (id > seenByAll || elsewhere.mayUndo(id)) {
+    if (id == lastCounted || id > seenByAll || elsewhere.mayUndo(id)) {
       return cell;
     }
     if (retention.isGone(cell)) {
@@ -56,6 +59,7 @@ final class VersionCleaner implements RewritingScanner.Rule {
       // An older version in another place would come back to life.
       return allFiles && !elsewhere.hasCellOlderThan(id) ? null : cell;
     }
+    lastCounted = id;
     versionsLeft--;
     return cell;
   }

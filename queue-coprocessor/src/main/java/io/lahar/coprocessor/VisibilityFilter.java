@@ -10,10 +10,13 @@ final class VisibilityFilter extends FilterBase {
   private final LongPredicate visible;
   private final Retention retention;
   private final int askedVersions;
+  private final boolean besideUsersFilter;
   private @Nullable Cell column;
   private int versionsLeft;
 
-  VisibilityFilter(LongPredicate visible, Retention retention, int askedVersions) {
+  VisibilityFilter(
+      LongPredicate visible, Retention retention, int askedVersions, boolean besideUsersFilter) {
+    this.besideUsersFilter = besideUsersFilter;
     this.visible = visible;
     this.retention = retention;
     this.askedVersions = askedVersions;
@@ -27,7 +30,9 @@ final class VisibilityFilter extends FilterBase {
     if (!Cells.isInColumnOf(column, cell)) {
       versionsLeft = askedVersions == 1 ? 1 : Math.min(askedVersions, retention.versionsOf(cell));
       // Told to leave a column whose qualifier is empty, HBase only moves on to its next version.
-      boolean mayMeetAgain = versionsLeft > 1 || cell.getQualifierLength() == 0;
+      // A user's filter can seek to an older version too.
+      boolean mayMeetAgain =
+          versionsLeft > 1 || cell.getQualifierLength() == 0 || besideUsersFilter;
       column = mayMeetAgain ? Cells.copyKey(cell) : null;
     }
     if (versionsLeft == 0 || retention.isGone(cell)) {

@@ -81,7 +81,10 @@ final class Doctor {
     List<String> faults = new ArrayList<>();
     for (TableName own : cluster.namespace().tables()) {
       if (tables.stream().noneMatch(table -> table.getTableName().equals(own))) {
-        faults.add("Table " + own + " is missing. Run 'lahar install'.");
+        faults.add(
+            "Table "
+                + own
+                + " is missing. On a new cluster run 'lahar install'; if it was dropped, restore it.");
       }
     }
     for (TableDescriptor table : tables) {

@@ -19,6 +19,7 @@ import org.apache.hadoop.hbase.TableName;
 import org.apache.hadoop.hbase.TableNotEnabledException;
 import org.apache.hadoop.hbase.client.AsyncAdmin;
 import org.apache.hadoop.hbase.client.CoprocessorDescriptor;
+import org.apache.hadoop.hbase.client.Scan;
 import org.apache.hadoop.hbase.client.TableDescriptor;
 import org.jspecify.annotations.Nullable;
 
@@ -40,6 +41,7 @@ final class Installer {
     await(
         admin.createNamespace(NamespaceDescriptor.create(namespace.name()).build()),
         NamespaceExistException.class);
+    checkNothingWasLost();
     int servers = cluster.join(namespace.events(), admin.getRegionServers()).size();
     Schema.Blueprint trial = Schema.trial(namespace, servers);
     if (jar != null) {
@@ -60,7 +62,7 @@ final class Installer {
                 + " exists, but has no coprocessor of Lahar's. Choose another namespace.");
       }
     }
-    tables.forEach(table -> load(table, jar));
+    tables.forEach(table -> load(table.getTableName(), jar));
   }
 
   void uninstall() {
@@ -80,6 +82,29 @@ final class Installer {
     }
   }
 
+  // With a new log, uncommitted cells would pass for committed. With a new catalog, all events
+  // would go.
+  private void checkNothingWasLost() {
+    List<TableName> present = cluster.tables().stream().map(TableDescriptor::getTableName).toList();
+    List<TableName> missing =
+        namespace.tables().stream().filter(table -> !present.contains(table)).toList();
+    if (!missing.isEmpty()
+        && present.stream()
+            .filter(table -> !table.equals(namespace.transactions()))
+            .anyMatch(this::hasRows)) {
+      throw new RefusedException(
+          "The installation has data but has lost "
+              + Joiner.on(", ").join(missing)
+              + ". An empty table in its place would corrupt that data, so restore it.");
+    }
+  }
+
+  private boolean hasRows(TableName table) {
+    return !cluster
+        .join(table, cluster.reader(table).scanAll(new Scan().setRaw(true).setOneRowLimit()))
+        .isEmpty();
+  }
+
   private void tryOut(Schema.Blueprint trial, String jar) {
     TableName name = trial.table().getTableName();
     if (cluster.tables().stream().anyMatch(table -> table.getTableName().equals(name))) {
@@ -94,9 +119,13 @@ final class Installer {
   }
 
   /** Reopens the table's regions unless they all run the jar already. */
-  private void load(TableDescriptor table, @Nullable String jar) {
-    CoprocessorDescriptor current = Coprocessors.find(table).orElseThrow();
-    TableName name = table.getTableName();
+  private void load(TableName name, @Nullable String jar) {
+    // Read only now: writing back an old descriptor would drop a family that was added since.
+    TableDescriptor table = cluster.join(name, cluster.admin().getDescriptor(name));
+    CoprocessorDescriptor current = Coprocessors.find(table).orElse(null);
+    if (current == null) {
+      return;
+    }
     boolean online = cluster.join(name, cluster.admin().isTableEnabled(name));
     if (!current.getJarPath().equals(Optional.ofNullable(jar))
         || (online && !RegionProbes.serversWithout(cluster, name, jar).isEmpty())) {

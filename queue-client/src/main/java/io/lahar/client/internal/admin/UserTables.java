@@ -32,6 +32,8 @@ import org.apache.hadoop.hbase.client.TableDescriptorBuilder;
 public final class UserTables {
   private static final Duration CHECK_INTERVAL = Duration.ofMillis(500);
 
+  private static final int MOST_COMPACTIONS = 20;
+
   private final TransactionClient transactions;
   private final Cluster cluster;
 
@@ -66,17 +68,17 @@ public final class UserTables {
   }
 
   void enable(TableName name) {
-    TableDescriptor table = descriptorOfUserTable(name);
     String jar =
         Coprocessors.find(descriptorOf(cluster.namespace().events()))
             .flatMap(CoprocessorDescriptor::getJarPath)
             .orElse(null);
-    if (!isEnabled(table) && hasCellStampedWithAnId(name)) {
+    if (!isEnabled(descriptorOfUserTable(name)) && hasCellStampedWithAnId(name)) {
       throw new RefusedException(
           "Cannot enable table "
               + name
               + ": it has timestamps of 10^18 or more, which would pass for transaction ids.");
     }
+    TableDescriptor table = descriptorOf(name);
     TableDescriptorBuilder enabled =
         Coprocessors.attach(table, Coprocessors.TABLE, cluster.namespace(), jar)
             .removeValue(Coprocessors.DISABLING);
@@ -97,11 +99,21 @@ public final class UserTables {
     if (!isEnabled(table)) {
       return;
     }
+    if (!table.isCompactionEnabled()) {
+      throw new RefusedException(
+          "Disabling table " + name + " takes a compaction, so set its COMPACTION_ENABLED first.");
+    }
     knownEnabled.remove(name);
     modify(
         table, TableDescriptorBuilder.newBuilder(table).setValue(Coprocessors.DISABLING, "true"));
     awaitOlderTransactions();
-    while (hasCellStampedWithAnId(name)) {
+    for (int compactions = 0; hasCellStampedWithAnId(name); compactions++) {
+      if (compactions == MOST_COMPACTIONS) {
+        throw new RefusedException(
+            "Table "
+                + name
+                + " is not yet plain, and takes no writes. Check that compactions are switched on and that no long scan is open, and then disable or enable it again.");
+      }
       RegionProbes.require(
           cluster, name, Coprocessors.find(table).orElseThrow().getJarPath().orElse(null));
       compact(name);
