@@ -165,18 +165,15 @@ public class CommitTest extends ClusterTest {
   @Test
   public void t6_aWriteThatLandsAfterTheRollbackStaysHidden() throws Exception {
     TableName table = newTable();
-    try (ManualTransaction older = lahar.begin();
-        ManualTransaction tx = lahar.begin()) {
+    try (ManualTransaction tx = lahar.begin()) {
       network.delay(Rpc.writingTo(table));
       writeNow(tx, table, "row", "late");
-      tx.close();
-      // The older transaction keeps the region from knowing that this one has ended.
-      network.deliverDelayed();
-      assertThat(cluster.rawCells(table, new Scan()))
-          .isNotEmpty()
-          .allMatch(cell -> cell.getType() == Cell.Type.Put);
-      older.commit();
     }
+    network.deliverDelayed();
+    assertThat(cluster.rawCells(table, new Scan()))
+        .as("invalidated, and not undone")
+        .isNotEmpty()
+        .allMatch(cell -> cell.getType() == Cell.Type.Put);
     assertThat(read(table, "row")).isNull();
   }
 

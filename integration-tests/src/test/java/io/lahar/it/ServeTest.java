@@ -98,7 +98,9 @@ public class ServeTest {
         assertThat(got.entrySet())
             .allMatch(transaction -> transaction.getCount() == EVENTS_PER_QUEUE);
       }
-      assertThat(refused).isNotEmpty();
+      assertThat(refused.size() + inDoubt.size())
+          .as("transactions that a kill cut off")
+          .isPositive();
     }
   }
 

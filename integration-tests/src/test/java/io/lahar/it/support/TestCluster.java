@@ -37,6 +37,13 @@ public final class TestCluster {
       ROOT.resolve("queue-coprocessor/target/lahar-coprocessor.jar");
   private static final Supplier<TestCluster> SHARED = Suppliers.memoize(TestCluster::start);
 
+  // Here, so that they also hold for tests that only start processes.
+  static {
+    Awaitility.setDefaultTimeout(Duration.ofSeconds(90));
+    Awaitility.setDefaultPollInterval(Duration.ofMillis(20));
+    Awaitility.doNotCatchUncaughtExceptionsByDefault();
+  }
+
   private final HBaseTestingUtility hbase = new HBaseTestingUtility();
 
   private TestCluster() {}
@@ -46,9 +53,6 @@ public final class TestCluster {
   }
 
   private static TestCluster start() {
-    Awaitility.setDefaultTimeout(Duration.ofSeconds(90));
-    Awaitility.setDefaultPollInterval(Duration.ofMillis(20));
-    Awaitility.doNotCatchUncaughtExceptionsByDefault();
     TestCluster cluster = new TestCluster();
     try {
       cluster.boot();

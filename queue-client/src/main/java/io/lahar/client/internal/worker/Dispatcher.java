@@ -90,7 +90,8 @@ final class Dispatcher {
   }
 
   synchronized void add(Set<Integer> gained) {
-    gained.forEach(index -> held.put(index, new HeldPartition(index, now(), settings.maxWait())));
+    long now = now();
+    gained.forEach(index -> held.put(index, new HeldPartition(index, now, settings.maxWait())));
     notifyAll();
   }
 
