@@ -33,7 +33,7 @@ public final class Main {
         .shouldFailOnError(true);
     Main summary = new Main(new Runner(options.build()).run());
 
-    System.out.println("\nMedians:");
+    System.out.println("\nMedians of the iterations (JMH's scores above are their means):");
     summary.compare(
         "Events a second, Lahar to the baseline (target 2.5 or more)",
         "bulk",
