@@ -30,6 +30,7 @@
     <module>cli</module>
     <module>benchmarks</module>
     <module>integration-tests</module>
+    <module>torture</module>
   </modules>
 
   <properties>

@@ -17,7 +17,7 @@ build_if_stale() {
   local module=$1 lock=$root/.build-lock inputs=() source builder awaited=
   for source in "$root"/*/src/main; do
     case ${source#"$root"/} in
-      benchmarks/* | cli/*) [ "$source" = "$root/$module/src/main" ] || continue ;;
+      benchmarks/* | cli/* | torture/*) [ "$source" = "$root/$module/src/main" ] || continue ;;
     esac
     inputs+=("$source" "${source%/src/main}/pom.xml")
   done

@@ -35,6 +35,8 @@ import picocli.CommandLine.Option;
       DemoCommand.class,
       InstallCommands.Install.class,
       InstallCommands.Uninstall.class,
+      BackupCommands.Backup.class,
+      BackupCommands.Restore.class,
       TableCommands.class,
       TransactionCommands.class,
       DoctorCommand.class

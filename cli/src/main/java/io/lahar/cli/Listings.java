@@ -53,7 +53,9 @@ final class Listings {
             .objectNode()
             .put("name", queue.name())
             .put("created", queue.created().toString())
-            .put("backlog", queue.backlog());
+            .put("backlog", queue.backlog())
+            .put("backlogLimit", queue.backlogLimit().stream().boxed().findAny().orElse(null))
+            .put("spaceHeldBy", queue.spaceHeldBy().orElse(null));
     ArrayNode groups = json.putArray("groups");
     queue
         .groups()
@@ -89,7 +91,15 @@ final class Listings {
   }
 
   static List<String> text(QueueDescription queue) {
-    String note = queue.groups().isEmpty() ? ", kept for its first group" : "";
+    String limit =
+        queue.backlogLimit().stream()
+            .mapToObj(events -> " (limit " + events + ")")
+            .findAny()
+            .orElse("");
+    String note =
+        queue.groups().isEmpty()
+            ? ", kept for its first group"
+            : queue.spaceHeldBy().map(group -> ", space held by group " + group).orElse("");
     return ImmutableList.<String>builder()
         .add(
             "Queue "
@@ -98,6 +108,7 @@ final class Listings {
                 + queue.created()
                 + ", backlog "
                 + queue.backlog()
+                + limit
                 + note)
         .addAll(
             table(

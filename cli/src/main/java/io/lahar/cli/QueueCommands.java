@@ -1,15 +1,19 @@
 package io.lahar.cli;
 
+import static com.google.common.base.Preconditions.checkArgument;
+
+import com.google.common.primitives.Longs;
 import io.lahar.client.LaharClient;
 import io.lahar.client.QueueDescription;
 import java.io.IOException;
 import java.util.stream.Collectors;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Parameters;
 import picocli.CommandLine.ParentCommand;
 
 /** The commands under {@code lahar queue}. */
-@Command(name = "queue", description = "Create, list, describe and drop queues.")
+@Command(name = "queue", description = "Create, list, describe, limit and drop queues.")
 @SuppressWarnings("NullAway.Init") // Picocli fills the fields.
 final class QueueCommands {
   @ParentCommand Lahar lahar;
@@ -34,6 +38,27 @@ final class QueueCommands {
     try (LaharClient client = lahar.connect()) {
       QueueDescription description = client.admin().describeQueue(queue.ref());
       format.print(lahar.console(), Listings.json(description), Listings.text(description));
+    }
+  }
+
+  @Command(description = "Refuse new events while a group has N or more left.")
+  void limit(
+      @Mixin QueueArgument queue,
+      @Parameters(index = "1", paramLabel = "N|none", description = "The most events, or none.")
+          String limit)
+      throws IOException {
+    Long events = Longs.tryParse(limit);
+    checkArgument(
+        events != null || limit.equals("none"),
+        "The limit must be a whole number or 'none', not '%s'.",
+        limit);
+    try (LaharClient client = lahar.connect()) {
+      if (events == null) {
+        client.admin().removeBacklogLimit(queue.ref());
+      } else {
+        client.admin().limitBacklog(queue.ref(), events);
+      }
+      lahar.console().say("The backlog limit of queue '" + queue.name + "' is " + limit + ".");
     }
   }
 

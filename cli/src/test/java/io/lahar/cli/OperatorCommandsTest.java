@@ -51,6 +51,42 @@ public class OperatorCommandsTest extends CommandTest {
   }
 
   @Test
+  public void aBacklogIsLimited() throws IOException {
+    createQueue();
+    pipe("a\nb\n", "produce", queue).assertSucceeded();
+    run("queue", "limit", queue, "many").assertFailedWith("'many'");
+    run("queue", "limit", queue, "2").assertSucceeded();
+
+    pipe("c\n", "produce", queue).assertFailedWith("is full", "0 events were committed");
+    assertThat(run("queue", "describe", queue).out())
+        .contains("backlog 2 (limit 2), space held by group g");
+
+    run("queue", "limit", queue, "none").assertSucceeded();
+    pipe("c\n", "produce", queue).assertSucceeded();
+    assertThat(run("queue", "describe", queue, "--json").json().get("backlogLimit").isNull())
+        .isTrue();
+  }
+
+  @Test
+  public void aBackupIsMadeRestoredAndDeleted() throws IOException {
+    createQueue();
+    pipe("kept\n", "produce", queue).assertSucceeded();
+    run("backup").assertFailedWith("name or --list");
+    run("backup", "nightly").assertSucceeded();
+    assertThat(drain()).isEqualTo("kept\n");
+
+    run("restore", "nightly").assertFailedWith("discards", "lahar:events", "--yes");
+    run("restore", "nightly", "--namespace", "copy").assertSucceeded();
+    assertThat(run("consume", queue, "g", "--drain", "--namespace", "copy").out())
+        .isEqualTo("kept\n");
+
+    assertThat(run("backup", "--list", "--json").json().findValuesAsText("name"))
+        .containsExactly("nightly");
+    run("backup", "nightly", "--delete", "--yes").assertSucceeded();
+    run("restore", "nightly").assertFailedWith("no backup 'nightly'");
+  }
+
+  @Test
   public void aSecondInstallationIsInstalledCheckedAndRemoved() throws IOException {
     Run before = run("doctor", "--namespace", "second");
     assertThat(before.exitCode()).isOne();

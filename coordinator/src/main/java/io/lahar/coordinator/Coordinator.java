@@ -5,29 +5,33 @@ import io.lahar.tx.internal.Namespace;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.concurrent.ThreadLocalRandom;
 import org.apache.curator.framework.CuratorFramework;
 import org.apache.curator.framework.CuratorFrameworkFactory;
 import org.apache.curator.framework.imps.CuratorFrameworkState;
 import org.apache.curator.retry.RetryUntilElapsed;
 import org.apache.curator.utils.ZKPaths;
+import org.apache.hadoop.conf.Configuration;
 import org.apache.zookeeper.WatchedEvent;
 
 /** One ZooKeeper session, which opens when it is first needed. Thread-safe. */
 public final class Coordinator implements AutoCloseable {
   private static final String ROOT = "/lahar";
-  private static final long NO_GROUP = 0;
+
   private static final int RETRY_PAUSE_MILLIS = 100;
 
   private final CuratorFramework curator;
   private final Namespace namespace;
 
-  public Coordinator(String ensemble, Namespace namespace, Duration sessionTimeout) {
+  public Coordinator(
+      String ensemble, Namespace namespace, Duration sessionTimeout, Configuration settings) {
     int sessionMillis = Ints.saturatedCast(sessionTimeout.toMillis());
     this.namespace = namespace;
     curator =
         CuratorFrameworkFactory.builder()
             .connectString(ensemble)
             .ensembleTracker(false)
+            .aclProvider(new NodeAcls(settings))
             .sessionTimeoutMs(sessionMillis)
             .connectionTimeoutMs(sessionMillis)
             .retryPolicy(new RetryUntilElapsed(sessionMillis, RETRY_PAUSE_MILLIS))
@@ -56,9 +60,12 @@ public final class Coordinator implements AutoCloseable {
     return names;
   }
 
-  /** Throws unless workers could join a group. */
+  /** Throws unless workers could join a group. It tries with an id that no group has. */
   public void checkWritable() {
-    pause(NO_GROUP, Duration.ZERO).close();
+    GroupNode node = nodeOf(ThreadLocalRandom.current().nextLong(Long.MIN_VALUE, 0));
+    String child = GroupNode.newPauseId();
+    node.add(child);
+    node.remove(child);
   }
 
   @Override

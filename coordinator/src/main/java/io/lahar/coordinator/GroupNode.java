@@ -122,7 +122,15 @@ final class GroupNode {
     }
     String address = curator.getZookeeperClient().getCurrentConnectionString();
     return error instanceof KeeperException.NoAuthException
-        ? new RefusedException("ZooKeeper at " + address + " denies access to " + path + ".", error)
+        ? new RefusedException(
+            "ZooKeeper at "
+                + address
+                + " denies access to "
+                + path
+                + ". Users who share a group must all be named in each one's "
+                + NodeAcls.SETTING
+                + ".",
+            error)
         : new ClusterUnavailableException(
             "ZooKeeper at " + address + " is out of reach: " + error.getMessage(), error);
   }

@@ -2,6 +2,7 @@ package io.lahar.coordinator;
 
 import com.google.common.base.Stopwatch;
 import com.google.common.util.concurrent.Uninterruptibles;
+import io.lahar.tx.RefusedException;
 import java.time.Duration;
 import java.util.concurrent.Semaphore;
 import org.apache.zookeeper.Watcher;
@@ -20,6 +21,9 @@ public final class Pause implements AutoCloseable {
     try {
       node.add(pause.id);
       pause.awaitRelease(patience);
+      return pause;
+    } catch (RefusedException e) {
+      // A pause only saves work, so an operator who is not among the group's users can do without.
       return pause;
     } catch (RuntimeException e) {
       pause.close();

@@ -149,10 +149,7 @@ public class InstallTest extends ClusterTest {
   }
 
   private String jarOf(TableName table) throws IOException {
-    return Coprocessors.find(cluster.admin().getDescriptor(table))
-        .orElseThrow()
-        .getJarPath()
-        .orElseThrow();
+    return Coprocessors.jarOf(cluster.admin().getDescriptor(table));
   }
 
   private static List<String> cells(Table table) throws IOException {

@@ -13,6 +13,7 @@ import io.lahar.tx.internal.Guard;
 import io.lahar.tx.internal.IdSet;
 import io.lahar.tx.internal.InvalidList;
 import io.lahar.tx.internal.Snapshot;
+import io.lahar.tx.internal.host.Caller;
 import io.lahar.tx.internal.host.HostRegion;
 import io.lahar.tx.internal.host.TransactionHost;
 import io.lahar.tx.internal.protocol.Call;
@@ -255,6 +256,11 @@ public class TransactionHostTest {
     HostRegion hooked =
         new HostRegion() {
           @Override
+          public long lastUsedId() {
+            return 0;
+          }
+
+          @Override
           public void put(List<Put> puts) throws IOException {
             beforeWrite.run();
             storage.put(puts);
@@ -277,7 +283,7 @@ public class TransactionHostTest {
   }
 
   private Reply ask(Request request) throws IOException {
-    return host.answer(new Call(0, List.of(request))).replies().get(0);
+    return host.answer(Caller.ANYONE, new Call(0, List.of(request))).replies().get(0);
   }
 
   private long begin() throws IOException {
@@ -294,7 +300,7 @@ public class TransactionHostTest {
   }
 
   private InvalidList invalid() throws IOException {
-    return host.answer(new Call(-1, List.of())).invalid();
+    return host.answer(Caller.ANYONE, new Call(-1, List.of())).invalid();
   }
 
   private static void fail() throws IOException {

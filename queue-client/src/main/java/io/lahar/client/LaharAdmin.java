@@ -44,6 +44,33 @@ public interface LaharAdmin {
    */
   void uninstall();
 
+  /**
+   * Backs up the queues and the enabled tables as one transaction sees them, while clients work on.
+   * A backup is a set of HBase snapshots, and its name is the cluster's to share.
+   *
+   * @throws AlreadyExistsException if there is a backup of that name, even an incomplete one
+   */
+  void backup(String name);
+
+  /** The complete backups on the cluster, oldest first. */
+  List<BackupSummary> listBackups();
+
+  void deleteBackup(String name);
+
+  /**
+   * Makes this client's namespace from a backup. If the backup is of another namespace, each of the
+   * user's tables is copied into this one: {@code shop:orders} becomes {@code copy:shop.orders}.
+   *
+   * @throws AlreadyExistsException if any of the tables exists; the message names them
+   */
+  void restore(String name);
+
+  /**
+   * As {@link #restore}, but it first drops the tables that exist, with all that they hold. Stop
+   * the clients before. If it is cut off, call it again.
+   */
+  void restoreInPlace(String name);
+
   /** Checks ZooKeeper, the tables, the coprocessor, clocks, transactions and groups. */
   List<Finding> diagnose();
 
@@ -68,6 +95,14 @@ public interface LaharAdmin {
 
   /** Counts the backlog of every group, and so takes longer the larger they are. */
   QueueDescription describeQueue(QueueRef<?> queue);
+
+  /**
+   * Has producers get a {@link QueueFullException} while any group has so many events left. The
+   * cluster counts in the background, so a backlog can pass the limit by what arrives meanwhile.
+   */
+  void limitBacklog(QueueRef<?> queue, long events);
+
+  void removeBacklogLimit(QueueRef<?> queue);
 
   /** Drops a queue with its groups and its events. Its workers stop with an error. */
   void dropQueue(QueueRef<?> queue);

@@ -194,10 +194,8 @@ public final class LaharClient implements AutoCloseable {
       ClientSettings settings =
           new ClientSettings(
               namespace, timeout, lease, maxTransactionTime, HConstants.PRIORITY_UNSET);
-      return new LaharClient(
-          new Services(
-              Cluster.connect(hbase, settings),
-              new Coordinator(ensemble, namespace, sessionTimeout)));
+      Coordinator coordinator = new Coordinator(ensemble, namespace, sessionTimeout, hbase);
+      return new LaharClient(new Services(Cluster.connect(hbase, settings), coordinator));
     }
   }
 }

@@ -27,6 +27,7 @@ public interface Transaction {
    * event that is refused leaves the transaction as it was.
    *
    * @throws MissingKeyException if the event lacks a key that a group of the queue routes on
+   * @throws QueueFullException if the queue's backlog is at its limit
    * @throws LimitExceededException if it is over {@link Event#MAX_PAYLOAD_BYTES} or {@link
    *     Event#MAX_METADATA_BYTES}
    */

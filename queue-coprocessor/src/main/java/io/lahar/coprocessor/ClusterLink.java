@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Ticker;
 import io.lahar.storage.catalog.Catalog;
+import io.lahar.storage.catalog.EvictionHolds;
 import io.lahar.storage.catalog.Floors;
 import io.lahar.tx.internal.IdSet;
 import io.lahar.tx.internal.InvalidList;
@@ -26,8 +27,7 @@ import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.hbase.HBaseConfiguration;
 import org.apache.hadoop.hbase.HConstants;
 import org.apache.hadoop.hbase.ServerName;
-import org.apache.hadoop.hbase.coprocessor.HasRegionServerServices;
-import org.apache.hadoop.hbase.coprocessor.RegionCoprocessorEnvironment;
+import org.apache.hadoop.hbase.regionserver.RegionServerServices;
 import org.apache.zookeeper.ZooKeeper;
 import org.jspecify.annotations.Nullable;
 
@@ -72,14 +72,13 @@ final class ClusterLink {
     HBaseConfiguration.merge(configuration, regionSettings);
   }
 
-  static ClusterLink acquire(RegionCoprocessorEnvironment region) {
-    Configuration settings = region.getConfiguration();
-    Namespace namespace = new Namespace(settings.get(Namespace.PROPERTY, Namespace.DEFAULT.name()));
-    ZooKeeper session = sessionOf(region);
+  static ClusterLink acquire(
+      RegionServerServices server, Configuration settings, Namespace namespace) {
+    ZooKeeper session = server.getZooKeeper().getRecoverableZooKeeper().getZooKeeper();
     synchronized (LINKS) {
       ClusterLink link =
           LINKS.computeIfAbsent(
-              new Key(region.getServerName(), namespace),
+              new Key(server.getServerName(), namespace),
               key -> new ClusterLink(key, settings, session));
       link.users++;
       return link;
@@ -152,15 +151,6 @@ final class ClusterLink {
     return requireNonNull(ended.get()).hasEnded(id);
   }
 
-  @SuppressWarnings("deprecation") // HBase has no other way to the session.
-  private static ZooKeeper sessionOf(RegionCoprocessorEnvironment region) {
-    return ((HasRegionServerServices) region)
-        .getRegionServerServices()
-        .getZooKeeper()
-        .getRecoverableZooKeeper()
-        .getZooKeeper();
-  }
-
   private HostView askHost() throws IOException {
     try {
       HostClient host = client().host();
@@ -176,6 +166,9 @@ final class ClusterLink {
 
   // The commit that follows shows that the transaction was live, and so saw every queue.
   private static Floors readFloors(OpenTransaction tx) {
+    if (new EvictionHolds(tx).isAnyInForce()) {
+      return Floors.UNKNOWN;
+    }
     Catalog.Listing listing = new Catalog(tx).list();
     // The layouts of a record that cannot be read must not pass for retired ones.
     return new Floors(

@@ -33,6 +33,7 @@ public final class EventsCoprocessor extends DataObserver {
       throws IOException {
     byte[] query = scan.getAttribute(PackQuery.ATTRIBUTE);
     if (query != null) {
+      rights().requireRead(context);
       Guard.remove(scan, descriptor(context));
       scan.setFilter(checked(() -> new PackFilter(PackQuery.decode(query))));
     }
@@ -61,6 +62,9 @@ public final class EventsCoprocessor extends DataObserver {
   }
 
   private InternalScanner evicting(InternalScanner scanner) throws IOException {
+    if (isCopy()) {
+      return scanner;
+    }
     Floors floors = isOnline() ? link().floors().refreshed() : link().floors().latest();
     return new RewritingScanner(scanner, cell -> mayEvict(floors, cell) ? null : cell);
   }

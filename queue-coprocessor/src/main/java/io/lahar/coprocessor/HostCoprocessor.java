@@ -14,9 +14,11 @@ import org.apache.hadoop.hbase.DoNotRetryIOException;
 import org.apache.hadoop.hbase.HConstants;
 import org.apache.hadoop.hbase.KeyValue;
 import org.apache.hadoop.hbase.client.Append;
+import org.apache.hadoop.hbase.client.Mutation;
 import org.apache.hadoop.hbase.client.Result;
 import org.apache.hadoop.hbase.coprocessor.ObserverContext;
 import org.apache.hadoop.hbase.coprocessor.RegionCoprocessorEnvironment;
+import org.apache.hadoop.hbase.regionserver.MiniBatchOperationInProgress;
 import org.apache.hadoop.hbase.regionserver.Region;
 import org.jspecify.annotations.Nullable;
 
@@ -42,6 +44,20 @@ public final class HostCoprocessor extends LaharObserver {
     super.postOpen(context);
     schedule("housekeeper", Housekeeper.PAUSE, new Housekeeper(() -> link().client()));
     schedule("sweeper", Sweeper.PAUSE, new Sweeper(() -> link().client()));
+    schedule("backlog-gate", BacklogGate.PAUSE, new BacklogGate(() -> link().client()));
+  }
+
+  /** Calling the host takes the right WRITE, which must not let a client rewrite the log. */
+  @Override
+  public void preBatchMutate(
+      ObserverContext<RegionCoprocessorEnvironment> context,
+      MiniBatchOperationInProgress<Mutation> batch)
+      throws IOException {
+    for (int i = 0; i < batch.size(); i++) {
+      if (context.getCaller().isPresent() && !(batch.getOperation(i) instanceof Append)) {
+        throw new DoNotRetryIOException("Only Lahar's transaction host writes to its table.");
+      }
+    }
   }
 
   /** Answers the call in an Append, and keeps HBase from storing it. */
@@ -56,10 +72,13 @@ public final class HostCoprocessor extends LaharObserver {
     } else if (cells == null || cells.size() != 1) {
       throw new DoNotRetryIOException("This Append is not a call to Lahar's transaction host.");
     }
-    // Questions write nothing to the log, so HBase would not stop a deposed host from answering
-    // them.
+    // Questions write nothing to the log, so HBase would let a deposed host answer them.
     link().tenure().check();
-    Answer answer = checked(() -> current.answer(Call.decode(CellUtil.cloneValue(cells.get(0)))));
+    Answer answer =
+        checked(
+            () ->
+                current.answer(
+                    rights().callerOf(context), Call.decode(CellUtil.cloneValue(cells.get(0)))));
     context.bypass();
     byte[] qualifier = HConstants.EMPTY_BYTE_ARRAY;
     return Result.create(

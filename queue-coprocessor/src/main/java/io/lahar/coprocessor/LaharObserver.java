@@ -1,7 +1,11 @@
 package io.lahar.coprocessor;
 
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.base.Strings;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import io.lahar.tx.RefusedException;
+import io.lahar.tx.internal.Attachment;
 import io.lahar.tx.internal.Coprocessors;
 import io.lahar.tx.internal.Guard;
 import io.lahar.tx.internal.Probe;
@@ -16,7 +20,6 @@ import org.apache.hadoop.hbase.Cell;
 import org.apache.hadoop.hbase.CoprocessorEnvironment;
 import org.apache.hadoop.hbase.DoNotRetryIOException;
 import org.apache.hadoop.hbase.client.Append;
-import org.apache.hadoop.hbase.client.CoprocessorDescriptor;
 import org.apache.hadoop.hbase.client.Delete;
 import org.apache.hadoop.hbase.client.Durability;
 import org.apache.hadoop.hbase.client.Get;
@@ -26,10 +29,12 @@ import org.apache.hadoop.hbase.client.Put;
 import org.apache.hadoop.hbase.client.Result;
 import org.apache.hadoop.hbase.client.TableDescriptor;
 import org.apache.hadoop.hbase.coprocessor.CoreCoprocessor;
+import org.apache.hadoop.hbase.coprocessor.HasRegionServerServices;
 import org.apache.hadoop.hbase.coprocessor.ObserverContext;
 import org.apache.hadoop.hbase.coprocessor.RegionCoprocessor;
 import org.apache.hadoop.hbase.coprocessor.RegionCoprocessorEnvironment;
 import org.apache.hadoop.hbase.coprocessor.RegionObserver;
+import org.apache.hadoop.hbase.regionserver.RegionServerServices;
 import org.apache.hadoop.hbase.util.CommonFSUtils;
 import org.apache.hadoop.hbase.util.Pair;
 import org.apache.hadoop.hbase.wal.WALEdit;
@@ -38,7 +43,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * What all of Lahar's coprocessors do: hold a link to the cluster, and guard the region's writes.
  */
-@CoreCoprocessor // For the server's ZooKeeper session.
+@CoreCoprocessor // For the server's ZooKeeper session and its grants.
 abstract class LaharObserver implements RegionCoprocessor, RegionObserver {
   /** HBase's setting for an fsync of every write. Lahar's own follow it, or else the copies. */
   private static final String FSYNC_SETTING = "hbase.wal.hsync";
@@ -50,6 +55,8 @@ abstract class LaharObserver implements RegionCoprocessor, RegionObserver {
 
   private final List<Chore> chores = new CopyOnWriteArrayList<>();
   private @Nullable ClusterLink link;
+  private @Nullable Rights rights;
+  private boolean isCopy;
   private Durability durability = Durability.SYNC_WAL;
   private volatile boolean online;
 
@@ -59,14 +66,23 @@ abstract class LaharObserver implements RegionCoprocessor, RegionObserver {
   }
 
   @Override
-  @SuppressWarnings("rawtypes") // HBase's signature.
+  @SuppressWarnings({
+    "rawtypes",
+    "deprecation"
+  }) // HBase's signature, and its only way to the server.
   public void start(CoprocessorEnvironment environment) {
     RegionCoprocessorEnvironment region = (RegionCoprocessorEnvironment) environment;
     Configuration settings = region.getConfiguration();
     if (settings.getBoolean(FSYNC_SETTING, hasOneCopy(settings))) {
       durability = Durability.FSYNC_WAL;
     }
-    link = ClusterLink.acquire(region);
+    RegionServerServices server = ((HasRegionServerServices) region).getRegionServerServices();
+    rights = new Rights(region, server);
+    link =
+        Coprocessors.of(region.getRegion().getTableDescriptor())
+            .map(attachment -> ClusterLink.acquire(server, settings, attachment.owner()))
+            .orElse(null);
+    isCopy = link == null;
   }
 
   @Override
@@ -81,7 +97,7 @@ abstract class LaharObserver implements RegionCoprocessor, RegionObserver {
 
   @Override
   public void postOpen(ObserverContext<RegionCoprocessorEnvironment> context) {
-    online = true;
+    online = !isCopy;
   }
 
   @Override
@@ -102,13 +118,12 @@ abstract class LaharObserver implements RegionCoprocessor, RegionObserver {
   @Override
   public void postGetOp(
       ObserverContext<RegionCoprocessorEnvironment> context, Get get, List<Cell> result) {
-    if (get.getAttribute(Probe.ATTRIBUTE) != null) {
-      String jar =
-          Coprocessors.find(descriptor(context))
-              .flatMap(CoprocessorDescriptor::getJarPath)
-              .orElse("");
+    if (get.getAttribute(Probe.ATTRIBUTE) != null && !isCopy) {
+      Attachment own = Coprocessors.of(descriptor(context)).orElseThrow();
       result.clear();
-      result.add(new Probe(jar, System.currentTimeMillis()).toCell(get.getRow()));
+      result.add(
+          new Probe(own.owner().name(), Strings.nullToEmpty(own.jar()), System.currentTimeMillis())
+              .toCell(get.getRow()));
     }
   }
 
@@ -144,16 +159,30 @@ abstract class LaharObserver implements RegionCoprocessor, RegionObserver {
 
   /** The chore runs until the region closes. */
   final void schedule(String name, Duration usualPause, Chore.Round round) {
-    chores.add(new Chore(name, usualPause, round));
+    if (!isCopy) {
+      chores.add(new Chore(name, usualPause, round));
+    }
   }
 
   static TableDescriptor descriptor(ObserverContext<RegionCoprocessorEnvironment> context) {
     return context.getEnvironment().getRegion().getTableDescriptor();
   }
 
+  final Rights rights() {
+    return requireNonNull(rights);
+  }
+
+  /** Whether the table was cloned from a snapshot, and belongs to no installation. */
+  final boolean isCopy() {
+    return isCopy;
+  }
+
   final ClusterLink link() throws IOException {
     ClusterLink current = link;
-    if (current == null) {
+    if (isCopy) {
+      throw new DoNotRetryIOException(
+          "This table is a clone of a transactional one, and Lahar cannot tell which of its cells were committed. Use 'lahar backup' and 'lahar restore'.");
+    } else if (current == null) {
       throw new IOException("The region is closing.");
     }
     return current;

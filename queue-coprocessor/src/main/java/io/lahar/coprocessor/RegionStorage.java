@@ -24,6 +24,11 @@ public final class RegionStorage implements HostRegion {
   }
 
   @Override
+  public long lastUsedId() {
+    return Long.parseLong(region.getTableDescriptor().getValue(LAST_USED_ID));
+  }
+
+  @Override
   public void put(List<Put> puts) throws IOException {
     // The guard gets these past the coprocessor, which also sets their durability.
     Put[] guarded = puts.stream().map(Guard::add).toArray(Put[]::new);

@@ -1,13 +1,11 @@
 package io.lahar.coprocessor;
 
-import com.google.common.collect.FluentIterable;
-import com.google.common.collect.Iterables;
-import com.google.common.collect.Lists;
 import io.lahar.tx.internal.Guard;
 import io.lahar.tx.internal.IdSet;
 import io.lahar.tx.internal.ReadView;
 import io.lahar.tx.internal.TransactionIds;
 import io.lahar.tx.internal.client.Cluster;
+import io.lahar.tx.internal.client.Eraser;
 import io.lahar.tx.internal.client.OpenTransaction;
 import io.lahar.tx.internal.client.TransactionClient;
 import io.lahar.tx.internal.protocol.Reply;
@@ -15,14 +13,8 @@ import io.lahar.tx.internal.protocol.Request;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.List;
-import org.apache.hadoop.hbase.Cell;
-import org.apache.hadoop.hbase.CellUtil;
 import org.apache.hadoop.hbase.HConstants;
 import org.apache.hadoop.hbase.TableName;
-import org.apache.hadoop.hbase.client.Delete;
-import org.apache.hadoop.hbase.client.Result;
-import org.apache.hadoop.hbase.client.ResultScanner;
 import org.apache.hadoop.hbase.client.Scan;
 import org.apache.hadoop.hbase.client.TableDescriptor;
 import org.apache.hadoop.hbase.filter.FilterList;
@@ -40,7 +32,6 @@ final class Sweeper implements Chore.Round {
 
   // A sweep reads all that was written since its oldest id, and a few ids cost next to nothing.
   private static final Duration LONGEST_WAIT = Duration.ofMinutes(10);
-  private static final int DELETES_PER_CALL = 1_000;
 
   private final LaharObserver.Hook<TransactionClient> link;
 
@@ -72,25 +63,11 @@ final class Sweeper implements Chore.Round {
   private static void sweep(Cluster cluster, TableName table, IdSet ids) throws IOException {
     Scan scan =
         Guard.add(new Scan())
-            .readAllVersions()
             .setTimeRange(ids.get(0), ids.get(ids.size() - 1) + 1)
             .setFilter(
                 new FilterList(
                     new TimestampsFilter(ids.stream().boxed().toList()), new KeyOnlyFilter()))
-            .setAllowPartialResults(true)
-            .setCacheBlocks(false)
             .setAttribute(ATTRIBUTE, HConstants.EMPTY_BYTE_ARRAY);
-    try (ResultScanner rows = cluster.reader(table).getScanner(scan)) {
-      Iterable<Cell> cells = FluentIterable.from(rows).transformAndConcat(Result::listCells);
-      for (List<Cell> some : Iterables.partition(cells, DELETES_PER_CALL)) {
-        cluster.join(
-            table, cluster.reader(table).deleteAll(Lists.transform(some, Sweeper::deleteOf)));
-      }
-    }
-  }
-
-  private static Delete deleteOf(Cell cell) {
-    return Guard.add(new Delete(CellUtil.cloneRow(cell)))
-        .addColumn(CellUtil.cloneFamily(cell), CellUtil.cloneQualifier(cell), cell.getTimestamp());
+    Eraser.erase(cluster, table, scan, cell -> true);
   }
 }

@@ -165,6 +165,9 @@ public final class TableCoprocessor extends DataObserver {
               + descriptor(context).getTableName()
               + " is enabled for transactions, so its timestamps are not times, and a read cannot ask for a range of them.");
     }
+    if (read.getAttribute(ReadView.ATTRIBUTE) != null) {
+      rights().requireRead(context);
+    }
     LongPredicate visible = checked(() -> visibility(read));
     Filter filter =
         new VisibilityFilter(

@@ -13,9 +13,11 @@ import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.hbase.DoNotRetryIOException;
 import org.apache.hadoop.hbase.ServerName;
 import org.apache.hadoop.hbase.client.MetricsConnection;
 import org.apache.hadoop.hbase.ipc.HBaseRpcController;
@@ -39,11 +41,14 @@ public final class Network {
 
   private record Trap(Predicate<Rpc> when, Fault fault, Runnable onSprung) {}
 
+  private record Interlude(Predicate<Rpc> when, Background.Step step) {}
+
   private record Tap(Predicate<Rpc> when, List<Rpc> seen) {}
 
   private final List<Trap> traps = new CopyOnWriteArrayList<>();
   private final List<Tap> taps = new CopyOnWriteArrayList<>();
   private final List<Supplier<CompletableFuture<?>>> delayed = new CopyOnWriteArrayList<>();
+  private final AtomicReference<Interlude> interlude = new AtomicReference<>();
   private volatile boolean cut;
 
   /** Makes clients with these settings go through this network. */
@@ -75,6 +80,11 @@ public final class Network {
     traps.add(new Trap(when, Fault.DELAY_REQUEST, this::cut));
   }
 
+  /** The next such call is sent only after the step has run. */
+  public void pauseAt(Predicate<Rpc> when, Background.Step step) {
+    interlude.set(new Interlude(when, step));
+  }
+
   /** Returns when the servers have answered. */
   public void deliverDelayed() {
     assertThat(delayed).isNotEmpty();
@@ -91,7 +101,7 @@ public final class Network {
   }
 
   public boolean allFaultsHappened() {
-    return traps.isEmpty();
+    return traps.isEmpty() && interlude.get() == null;
   }
 
   /** A list that grows with every such call from now on. */
@@ -117,6 +127,21 @@ public final class Network {
       }
       Rpc rpc = new Rpc(request);
       taps.stream().filter(tap -> tap.when().test(rpc)).forEach(tap -> tap.seen().add(rpc));
+      Interlude due = interlude.get();
+      if (due != null && due.when().test(rpc) && interlude.compareAndSet(due, null)) {
+        new Thread(
+                () -> {
+                  try {
+                    due.step().run();
+                    real.callMethod(method, controller, request, responseType, done);
+                  } catch (Exception | AssertionError e) {
+                    caller.setFailed(new DoNotRetryIOException("The test's step failed.", e));
+                    done.run(null);
+                  }
+                })
+            .start();
+        return;
+      }
       Optional<Trap> trap = spring(rpc);
       if (trap.isEmpty()) {
         real.callMethod(method, controller, request, responseType, done);

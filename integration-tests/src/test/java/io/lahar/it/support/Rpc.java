@@ -7,9 +7,10 @@ import java.util.function.Predicate;
 import org.apache.hadoop.hbase.TableName;
 import org.apache.hadoop.hbase.client.RegionInfo;
 import org.apache.hadoop.hbase.shaded.protobuf.generated.ClientProtos;
+import org.apache.hadoop.hbase.shaded.protobuf.generated.MasterProtos;
 import org.apache.hbase.thirdparty.com.google.protobuf.Message;
 
-/** One call from a client to a RegionServer. */
+/** One call from a client to a server. */
 public record Rpc(Message request) {
   public static Predicate<Rpc> asking(Class<? extends Request> kind) {
     return rpc -> rpc.hostRequests().stream().anyMatch(kind::isInstance);
@@ -30,6 +31,10 @@ public record Rpc(Message request) {
         rpc.request() instanceof ClientProtos.ScanRequest scan
             && scan.hasRegion()
             && isOf(table, scan.getRegion().getValue().toByteArray());
+  }
+
+  public static Predicate<Rpc> takingASnapshot() {
+    return rpc -> rpc.request() instanceof MasterProtos.SnapshotRequest;
   }
 
   private List<Request> hostRequests() {

@@ -26,6 +26,11 @@ public final class Checks {
   }
 
   @CanIgnoreReturnValue
+  public static String backupName(String name) {
+    return name("backup", name);
+  }
+
+  @CanIgnoreReturnValue
   public static String keyName(String name) {
     return label("A key's name", name);
   }

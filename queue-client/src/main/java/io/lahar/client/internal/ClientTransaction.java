@@ -2,6 +2,7 @@ package io.lahar.client.internal;
 
 import io.lahar.client.Batch;
 import io.lahar.client.BatchLimits;
+import io.lahar.client.Codec;
 import io.lahar.client.Event;
 import io.lahar.client.ManualTransaction;
 import io.lahar.client.QueueRef;
@@ -57,9 +58,14 @@ public final class ClientTransaction implements ManualTransaction {
     // Starting anywhere keeps a busy partition from starving the others.
     List<Integer> partitions = new ArrayList<>(group.partitioning().all());
     Collections.rotate(partitions, ThreadLocalRandom.current().nextInt(partitions.size()));
-    return new GroupReader(services.events(), tx, state, group)
-        .take(partitions, limits, queue.codec())
-        .batch();
+    return take(state, group, partitions, limits, queue.codec()).batch();
+  }
+
+  /** Takes from the given partitions. The queue must be as this transaction sees it. */
+  public <T> GroupReader.Taken<T> take(
+      QueueState queue, Group group, List<Integer> partitions, BatchLimits limits, Codec<T> codec) {
+    events.exemptFromLimit(queue.name());
+    return new GroupReader(services.events(), tx, queue, group).take(partitions, limits, codec);
   }
 
   @Override

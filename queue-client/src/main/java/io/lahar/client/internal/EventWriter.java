@@ -2,7 +2,9 @@ package io.lahar.client.internal;
 
 import io.lahar.client.Event;
 import io.lahar.client.MissingKeyException;
+import io.lahar.client.QueueFullException;
 import io.lahar.client.QueueRef;
+import io.lahar.storage.catalog.BacklogLimit;
 import io.lahar.storage.catalog.Layout;
 import io.lahar.storage.catalog.QueueState;
 import io.lahar.storage.catalog.Topics;
@@ -16,19 +18,22 @@ import io.lahar.tx.internal.client.OpenTransaction;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
 /** Packs one transaction's events, and sends them once they are many or it commits. */
 final class EventWriter {
   private static final long MAX_BUFFERED_BYTES = 4 << 20;
 
-  private record Target(List<Layout> layouts, List<String> requiredKeys) {}
+  private record Target(List<Layout> layouts, List<String> requiredKeys, BacklogLimit limit) {}
 
   private final CatalogCache catalog;
   private final OpenTransaction tx;
   private final Map<String, Target> targets = new HashMap<>();
   private final PackBuffer packs = new PackBuffer(PackBuffer.DEFAULT_PACK_BYTES);
+  private final Set<String> takenFrom = new HashSet<>();
   private long counter;
 
   EventWriter(CatalogCache catalog, OpenTransaction tx) {
@@ -37,8 +42,23 @@ final class EventWriter {
     tx.beforeCommit(this::stage);
   }
 
+  /** A consumer may add to its own queue when that is full, or else it could never drain it. */
+  void exemptFromLimit(String queue) {
+    takenFrom.add(queue);
+  }
+
   <T> void add(QueueRef<T> queue, Event<T> event) {
     Target target = targets.computeIfAbsent(queue.name(), this::lookUp);
+    if (target.limit().reached() && !takenFrom.contains(queue.name())) {
+      throw new QueueFullException(
+          "Queue '"
+              + queue.name()
+              + "' is full: its backlog has reached the limit of "
+              + target.limit().events()
+              + " events. 'lahar queue describe "
+              + queue.name()
+              + "' shows which group is behind.");
+    }
     for (String key : target.requiredKeys()) {
       if (!event.keys().containsKey(key)) {
         throw new MissingKeyException(
@@ -69,7 +89,7 @@ final class EventWriter {
             .flatMap(layout -> layout.partitioning().rule().requiredKey().stream())
             .toList();
     tx.announce(Topics.ofEvents(queue.id()));
-    return new Target(layouts, keys);
+    return new Target(layouts, keys, queue.limit());
   }
 
   private void stage() {

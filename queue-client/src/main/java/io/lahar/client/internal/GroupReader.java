@@ -14,6 +14,7 @@ import io.lahar.storage.catalog.QueueState;
 import io.lahar.storage.catalog.Topics;
 import io.lahar.storage.cursor.Progress;
 import io.lahar.storage.pack.StoredEvent;
+import io.lahar.storage.read.EventsTable;
 import io.lahar.storage.read.Intake;
 import io.lahar.storage.read.RangeReader;
 import io.lahar.tx.ConflictException;

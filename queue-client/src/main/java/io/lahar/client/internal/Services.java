@@ -3,6 +3,7 @@ package io.lahar.client.internal;
 import io.lahar.client.Worker;
 import io.lahar.client.internal.admin.UserTables;
 import io.lahar.coordinator.Coordinator;
+import io.lahar.storage.read.EventsTable;
 import io.lahar.tx.internal.client.Cluster;
 import io.lahar.tx.internal.client.TransactionClient;
 import java.util.List;

@@ -8,42 +8,30 @@ import io.lahar.storage.keyspace.StableHash;
 import io.lahar.tx.FormatException;
 import io.lahar.tx.LaharException;
 import io.lahar.tx.NotFoundException;
-import io.lahar.tx.RowScanner;
-import io.lahar.tx.TransactionalTable;
 import io.lahar.tx.internal.client.TransactionScope;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import org.apache.hadoop.hbase.client.Delete;
-import org.apache.hadoop.hbase.client.Get;
-import org.apache.hadoop.hbase.client.Put;
 import org.apache.hadoop.hbase.client.Result;
-import org.apache.hadoop.hbase.client.Scan;
 import org.apache.hadoop.hbase.util.Bytes;
 
 /** The queues' records and the groups' cursors, as one transaction reads and changes them. */
 public final class Catalog {
-  /** The column family of the catalog table and of the cursors table. */
-  public static final String FAMILY = "c";
 
-  private static final byte[] FAMILY_BYTES = FAMILY.getBytes(UTF_8);
-  // Not empty: HBase steps through every version of an empty qualifier, where it would seek past
-  // them.
-  private static final byte[] COLUMN = {'v'};
   private static final byte[] QUEUE_PREFIX = {'q'};
 
   private final TransactionScope tx;
-  private final TransactionalTable queues;
-  private final TransactionalTable cursors;
+  private final Records queues;
+  private final Records cursors;
 
   public Catalog(TransactionScope tx) {
     this.tx = tx;
-    queues = tx.table(tx.namespace().catalog());
-    cursors = tx.table(tx.namespace().cursors());
+    queues = new Records(tx.table(tx.namespace().catalog()));
+    cursors = new Records(tx.table(tx.namespace().cursors()));
   }
 
   public Optional<QueueState> findQueue(String name) {
-    return Optional.ofNullable(queues.get(new Get(queueRow(name))).value()).map(QueueState::decode);
+    return queues.get(queueRow(name)).map(QueueState::decode);
   }
 
   public QueueState queue(String name) {
@@ -63,15 +51,15 @@ public final class Catalog {
 
   public Listing list() {
     Listing listing = new Listing(new ArrayList<>(), new ArrayList<>());
-    try (RowScanner rows = queues.scan(new Scan().setStartStopRowForPrefixScan(QUEUE_PREFIX))) {
-      for (Result row : rows) {
-        try {
-          listing.queues().add(QueueState.decode(row.value()));
-        } catch (FormatException e) {
-          listing.damaged().add(Bytes.toString(row.getRow(), QUEUE_PREFIX.length));
-        }
-      }
-    }
+    queues.forEachUnder(
+        QUEUE_PREFIX,
+        row -> {
+          try {
+            listing.queues().add(QueueState.decode(row.value()));
+          } catch (FormatException e) {
+            listing.damaged().add(Bytes.toString(row.getRow(), QUEUE_PREFIX.length));
+          }
+        });
     return listing;
   }
 
@@ -81,7 +69,7 @@ public final class Catalog {
   }
 
   public void delete(QueueState queue) {
-    queues.delete(deleteOf(queueRow(queue.name())));
+    queues.delete(queueRow(queue.name()));
     tx.changeCatalog();
   }
 
@@ -103,9 +91,7 @@ public final class Catalog {
   /** The progress of every partition of a group, in order. */
   public List<Progress> progress(Group group) {
     List<Progress> progress = new ArrayList<>();
-    try (RowScanner rows = cursors.scan(new Scan().setStartStopRowForPrefixScan(prefixOf(group)))) {
-      rows.forEach(row -> progress.add(decode(group, row)));
-    }
+    cursors.forEachUnder(prefixOf(group), row -> progress.add(decode(group, row)));
     if (progress.size() != group.partitioning().count()) {
       throw lostCursor(group);
     }
@@ -113,13 +99,12 @@ public final class Catalog {
   }
 
   public List<Progress> progress(Group group, List<Integer> partitions) {
-    List<Get> gets = partitions.stream().map(p -> new Get(cursorRow(group, p))).toList();
-    return cursors.get(gets).stream().map(row -> decode(group, row)).toList();
+    List<byte[]> rows = partitions.stream().map(p -> cursorRow(group, p)).toList();
+    return cursors.get(rows).stream().map(row -> decode(group, row)).toList();
   }
 
   public void saveProgress(Group group, int partition, Progress progress) {
-    cursors.put(
-        new Put(cursorRow(group, partition)).addColumn(FAMILY_BYTES, COLUMN, progress.encode()));
+    cursors.put(cursorRow(group, partition), progress.encode());
   }
 
   public void saveProgress(Group group, List<Progress> ofEveryPartition) {
@@ -128,11 +113,11 @@ public final class Catalog {
 
   /** Deletes a group's cursors, and so conflicts with each of its consumers that is at work. */
   public void deleteProgress(Group group) {
-    group.partitioning().all().forEach(p -> cursors.delete(deleteOf(cursorRow(group, p))));
+    group.partitioning().all().forEach(p -> cursors.delete(cursorRow(group, p)));
   }
 
   private void put(QueueState queue) {
-    queues.put(new Put(queueRow(queue.name())).addColumn(FAMILY_BYTES, COLUMN, queue.encode()));
+    queues.put(queueRow(queue.name()), queue.encode());
   }
 
   private Progress decode(Group group, Result row) {
@@ -146,10 +131,6 @@ public final class Catalog {
   private LaharException lostCursor(Group group) {
     tx.checkNotExpired();
     return new FormatException("A cursor of group '" + group.name() + "' is missing.");
-  }
-
-  private static Delete deleteOf(byte[] row) {
-    return new Delete(row).addColumns(FAMILY_BYTES, COLUMN);
   }
 
   private static byte[] queueRow(String name) {

@@ -24,6 +24,11 @@ public record Group(
     return new Group(transactionId, name, partitioning, transactionId, false, 0);
   }
 
+  /** Stands in for a group that does not exist, to read a queue as one would. */
+  public static Group imagined(Partitioning partitioning) {
+    return create(0, "", partitioning);
+  }
+
   public Group resized(long transactionId, int partitions) {
     Partitioning resized = new Partitioning(partitioning.rule(), partitions);
     return new Group(id, name, resized, transactionId, paused, heldUntil);

@@ -54,6 +54,10 @@ public final class QueueEdit {
     catalog.saveProgress(after, progress);
   }
 
+  public void setLimit(BacklogLimit limit) {
+    catalog.save(queue.withLimit(limit));
+  }
+
   public void setPaused(String name, boolean paused) {
     catalog.save(queue.withGroup(tx.id(), queue.group(name).withPaused(paused)));
   }

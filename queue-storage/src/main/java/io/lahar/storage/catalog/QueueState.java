@@ -34,7 +34,8 @@ public record QueueState(
     List<Layout> layouts,
     List<Group> groups,
     Snapshot floor,
-    long heldUntil) {
+    long heldUntil,
+    BacklogLimit limit) {
   public static final int MAX_GROUPS = 1_000;
 
   /** Over all groups, so that one transaction can delete every cursor. */
@@ -45,7 +46,8 @@ public record QueueState(
   public static QueueState create(long transactionId, String name, Snapshot now) {
     // Whoever sees the queue sees its first layout, so that one needs no stamp.
     Layout first = Layout.create(transactionId, Partitioning.DEFAULT, List.of()).stamped(0);
-    return new QueueState(transactionId, name, List.of(first), List.of(), now, 0);
+    return new QueueState(
+        transactionId, name, List.of(first), List.of(), now, 0, BacklogLimit.NONE);
   }
 
   public Optional<Group> findGroup(String groupName) {
@@ -94,7 +96,11 @@ public record QueueState(
   /** Holds off housekeeping, and the consumers of the chosen groups, until the given id. */
   public QueueState withHold(long until, Predicate<Group> chosen) {
     List<Group> held = groups.stream().map(g -> chosen.test(g) ? g.withHold(until) : g).toList();
-    return new QueueState(id, name, layouts, held, floor, until);
+    return new QueueState(id, name, layouts, held, floor, until, limit);
+  }
+
+  public QueueState withLimit(BacklogLimit changed) {
+    return new QueueState(id, name, layouts, groups, floor, heldUntil, changed);
   }
 
   /**
@@ -111,13 +117,14 @@ public record QueueState(
             .map(layout -> layout.stamped(witness))
             .filter(layout -> !layout.isWhollyBelow(raised))
             .toList();
-    return new QueueState(id, name, live, groups, raised, heldUntil);
+    return new QueueState(id, name, live, groups, raised, heldUntil, limit);
   }
 
   public byte[] encode() {
     Encoder out = Encoder.ofVersion(VERSION).number(id).text(name);
     floor.writeTo(out.list(layouts, Layout::writeTo).list(groups, Group::writeTo));
-    return out.number(heldUntil).finish();
+    limit.writeTo(out.number(heldUntil));
+    return out.finish();
   }
 
   public static QueueState decode(byte[] bytes) {
@@ -128,7 +135,8 @@ public record QueueState(
         in.list(Layout::readFrom),
         in.list(Group::readFrom),
         Snapshot.readFrom(in),
-        in.number());
+        in.number(),
+        BacklogLimit.readFrom(in));
   }
 
   private List<Group> groupsExcept(String groupName) {
@@ -151,6 +159,7 @@ public record QueueState(
           Layout.create(
               transactionId, requireNonNull(Iterables.getOnlyElement(needed)), activeLayouts()));
     }
-    return new QueueState(id, name, List.copyOf(arranged), List.copyOf(changed), floor, heldUntil);
+    return new QueueState(
+        id, name, List.copyOf(arranged), List.copyOf(changed), floor, heldUntil, limit);
   }
 }

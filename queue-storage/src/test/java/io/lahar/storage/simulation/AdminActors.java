@@ -1,5 +1,6 @@
 package io.lahar.storage.simulation;
 
+import io.lahar.storage.catalog.BacklogLimit;
 import io.lahar.storage.catalog.Catalog;
 import io.lahar.storage.catalog.Floors;
 import io.lahar.storage.catalog.QueueEdit;
@@ -72,7 +73,8 @@ final class AdminActors {
               queue.layouts(),
               queue.groups(),
               Snapshot.upTo(queue.floor().endedThrough()),
-              0);
+              0,
+              BacklogLimit.NONE);
     }
     Floors floors = new Floors(tx.snapshot(), tx.invalid(), List.of(queue));
     return () -> {

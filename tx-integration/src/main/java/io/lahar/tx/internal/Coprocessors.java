@@ -1,5 +1,7 @@
 package io.lahar.tx.internal;
 
+import static java.util.Objects.requireNonNull;
+
 import io.lahar.tx.RefusedException;
 import java.io.IOException;
 import java.util.Optional;
@@ -19,26 +21,28 @@ public final class Coprocessors {
   /** A table with this value takes no more writes, and its compactions make its cells plain. */
   public static final String DISABLING = "lahar.disabling";
 
+  private static final String NAMESPACE_PROPERTY = "lahar.namespace";
+  private static final String TABLE_PROPERTY = "lahar.table";
   private static final String ABORT_ON_ERROR = "hbase.coprocessor.abortonerror";
   private static final Set<String> ALL = Set.of(HOST, EVENTS, TABLE);
 
   private Coprocessors() {}
 
-  /** Replaces any that the table has. With no jar, the class must be on the servers' class path. */
-  public static TableDescriptorBuilder attach(
-      TableDescriptor table, String className, Namespace namespace, @Nullable String jar) {
+  /** Replaces any that the table has. */
+  public static TableDescriptorBuilder attach(TableDescriptor table, Attachment attachment) {
     try {
       // By default, a coprocessor that fails to load takes its whole server down.
       return detach(table)
           .setValue(ABORT_ON_ERROR, "false")
           .setCoprocessor(
-              CoprocessorDescriptorBuilder.newBuilder(className)
-                  .setJarPath(jar)
-                  .setProperty(Namespace.PROPERTY, namespace.name())
+              CoprocessorDescriptorBuilder.newBuilder(attachment.className())
+                  .setJarPath(attachment.jar())
+                  .setProperty(NAMESPACE_PROPERTY, attachment.owner().name())
+                  .setProperty(TABLE_PROPERTY, table.getTableName().getNameAsString())
                   .build());
     } catch (IOException e) {
       throw new RefusedException(
-          "Cannot add the coprocessor " + className + ": " + e.getMessage(), e);
+          "Cannot add the coprocessor " + attachment.className() + ": " + e.getMessage(), e);
     }
   }
 
@@ -50,20 +54,38 @@ public final class Coprocessors {
     return bare;
   }
 
-  public static Optional<CoprocessorDescriptor> find(TableDescriptor table) {
-    return table.getCoprocessorDescriptors().stream()
-        .filter(coprocessor -> ALL.contains(coprocessor.getClassName()))
-        .findAny();
+  /**
+   * Returns nothing for a table that was cloned from a snapshot under another name. Such a copy
+   * inherits the coprocessor, but the installation knows nothing of its cells.
+   */
+  public static Optional<Attachment> of(TableDescriptor table) {
+    return find(table)
+        .filter(
+            found ->
+                table
+                    .getTableName()
+                    .getNameAsString()
+                    .equals(found.getProperties().get(TABLE_PROPERTY)))
+        .map(
+            found ->
+                new Attachment(
+                    found.getClassName(),
+                    new Namespace(requireNonNull(found.getProperties().get(NAMESPACE_PROPERTY))),
+                    found.getJarPath().orElse(null)));
   }
 
-  /** The installation that the table is part of, or is enabled for. */
-  public static Optional<Namespace> ownerOf(TableDescriptor table) {
-    return find(table)
-        .map(found -> found.getProperties().get(Namespace.PROPERTY))
-        .map(Namespace::new);
+  /** Where the table's coprocessor is loaded from, or null for the class path. */
+  public static @Nullable String jarOf(TableDescriptor table) {
+    return of(table).map(Attachment::jar).orElse(null);
   }
 
   public static boolean isDisabling(TableDescriptor table) {
     return table.getValue(DISABLING) != null;
+  }
+
+  private static Optional<CoprocessorDescriptor> find(TableDescriptor table) {
+    return table.getCoprocessorDescriptors().stream()
+        .filter(coprocessor -> ALL.contains(coprocessor.getClassName()))
+        .findAny();
   }
 }

@@ -9,9 +9,6 @@ import org.apache.hadoop.hbase.TableName;
 public record Namespace(String name) {
   public static final Namespace DEFAULT = new Namespace("lahar");
 
-  /** The property by which a coprocessor learns which installation it belongs to. */
-  public static final String PROPERTY = "lahar.namespace";
-
   public Namespace {
     TableName.isLegalNamespaceName(name.getBytes(UTF_8));
   }

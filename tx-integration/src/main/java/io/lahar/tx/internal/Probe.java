@@ -4,7 +4,6 @@ import java.util.Optional;
 import org.apache.hadoop.hbase.Cell;
 import org.apache.hadoop.hbase.KeyValue;
 import org.apache.hadoop.hbase.client.Get;
-import org.apache.hadoop.hbase.client.RegionInfo;
 import org.apache.hadoop.hbase.client.Result;
 import org.apache.hadoop.hbase.filter.ColumnCountGetFilter;
 
@@ -13,12 +12,13 @@ import org.apache.hadoop.hbase.filter.ColumnCountGetFilter;
  *
  * @param jar where the region's descriptor says that it was loaded from; empty for the class path
  */
-public record Probe(String jar, long clockMillis) {
+public record Probe(String namespace, String jar, long clockMillis) {
   public static final String ATTRIBUTE = "lahar.probe";
   private static final int VERSION = 1;
 
-  public static Get of(RegionInfo region) {
-    byte[] row = region.getStartKey().length == 0 ? new byte[1] : region.getStartKey();
+  /** Asks the region that starts at this key. */
+  public static Get of(byte[] startKey) {
+    byte[] row = startKey.length == 0 ? new byte[1] : startKey;
     return new Get(row)
         .setAttribute(ATTRIBUTE, new byte[] {VERSION})
         .setFilter(new ColumnCountGetFilter(0));
@@ -30,13 +30,13 @@ public record Probe(String jar, long clockMillis) {
         Guard.FAMILY,
         Guard.FAMILY,
         0L,
-        Encoder.ofVersion(VERSION).text(jar).number(clockMillis).finish());
+        Encoder.ofVersion(VERSION).text(namespace).text(jar).number(clockMillis).finish());
   }
 
   /** Returns nothing if the region has no coprocessor. */
   public static Optional<Probe> from(Result answer) {
     return Optional.ofNullable(answer.getValue(Guard.FAMILY, Guard.FAMILY))
         .map(value -> Decoder.ofVersion("coprocessor", VERSION, value))
-        .map(in -> new Probe(in.text(), in.number()));
+        .map(in -> new Probe(in.text(), in.text(), in.number()));
   }
 }

@@ -1,5 +1,8 @@
 package io.lahar.client.internal.admin;
 
+import static com.google.common.base.Preconditions.checkArgument;
+
+import io.lahar.client.BackupSummary;
 import io.lahar.client.Finding;
 import io.lahar.client.GroupDescription;
 import io.lahar.client.GroupOption;
@@ -13,6 +16,7 @@ import io.lahar.client.TransactionSummary;
 import io.lahar.client.internal.Checks;
 import io.lahar.client.internal.Services;
 import io.lahar.coordinator.Pause;
+import io.lahar.storage.catalog.BacklogLimit;
 import io.lahar.storage.catalog.Group;
 import io.lahar.storage.catalog.QueueEdit;
 import io.lahar.storage.catalog.QueueState;
@@ -60,6 +64,31 @@ public final class Administrator implements LaharAdmin {
   }
 
   @Override
+  public void backup(String name) {
+    new Backups(services.transactions()).create(Checks.backupName(name));
+  }
+
+  @Override
+  public List<BackupSummary> listBackups() {
+    return new BackupStore(services.cluster()).list();
+  }
+
+  @Override
+  public void deleteBackup(String name) {
+    new Backups(services.transactions()).delete(Checks.backupName(name));
+  }
+
+  @Override
+  public void restore(String name) {
+    new Restorer(services.cluster(), Checks.backupName(name)).restore(/* replace= */ false);
+  }
+
+  @Override
+  public void restoreInPlace(String name) {
+    new Restorer(services.cluster(), Checks.backupName(name)).restore(/* replace= */ true);
+  }
+
+  @Override
   public List<Finding> diagnose() {
     return new Doctor(services, inspector).examine();
   }
@@ -94,6 +123,18 @@ public final class Administrator implements LaharAdmin {
   @Override
   public QueueDescription describeQueue(QueueRef<?> queue) {
     return inspector.describeQueue(queue.name());
+  }
+
+  @Override
+  public void limitBacklog(QueueRef<?> queue, long events) {
+    checkArgument(events >= 1, "A backlog limit must be 1 or more, not %s.", events);
+    BacklogLimit limit = new BacklogLimit(events, inspector.backlogReaches(queue.name(), events));
+    editor.edit(queue.name(), anyGroup -> false, edit -> edit.setLimit(limit));
+  }
+
+  @Override
+  public void removeBacklogLimit(QueueRef<?> queue) {
+    editor.edit(queue.name(), anyGroup -> false, edit -> edit.setLimit(BacklogLimit.NONE));
   }
 
   @Override

@@ -16,7 +16,6 @@ import java.util.List;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.apache.hadoop.hbase.TableName;
-import org.apache.hadoop.hbase.client.CoprocessorDescriptor;
 import org.apache.hadoop.hbase.client.TableDescriptor;
 
 /** Checks an installation, and says what to do about each fault. */
@@ -79,13 +78,11 @@ final class Doctor {
   private Stream<String> tableFaults() {
     List<TableDescriptor> tables = cluster.tables();
     List<String> faults = new ArrayList<>();
-    for (TableName own : cluster.namespace().tables()) {
-      if (tables.stream().noneMatch(table -> table.getTableName().equals(own))) {
-        faults.add(
-            "Table "
-                + own
-                + " is missing. On a new cluster run 'lahar install'; if it was dropped, restore it.");
-      }
+    for (TableName own : new Installer(cluster).missingTables()) {
+      faults.add(
+          "Table "
+              + own
+              + " is missing, or you may not administer it. On a new cluster run 'lahar install'; if it was dropped, restore a backup.");
     }
     for (TableDescriptor table : tables) {
       TableName name = table.getTableName();
@@ -112,16 +109,8 @@ final class Doctor {
   }
 
   private Stream<String> coprocessorFaults() {
-    List<TableDescriptor> tables = cluster.tables();
-    String jar =
-        tables.stream()
-            .filter(table -> table.getTableName().equals(cluster.namespace().events()))
-            .flatMap(
-                table ->
-                    Coprocessors.find(table).flatMap(CoprocessorDescriptor::getJarPath).stream())
-            .findAny()
-            .orElse(null);
-    return tables.stream()
+    String jar = new Installer(cluster).installedJar();
+    return cluster.tables().stream()
         .map(TableDescriptor::getTableName)
         .flatMap(
             table ->

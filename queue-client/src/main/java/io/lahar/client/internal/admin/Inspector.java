@@ -16,6 +16,7 @@ import io.lahar.storage.keyspace.KeyRange;
 import io.lahar.storage.keyspace.Partitioning;
 import io.lahar.storage.pack.EventId;
 import io.lahar.storage.pack.StoredEvent;
+import io.lahar.storage.read.Backlog;
 import io.lahar.storage.read.Intake;
 import io.lahar.storage.read.RangeReader;
 import io.lahar.tx.internal.Snapshot;
@@ -28,16 +29,13 @@ import java.util.List;
 import java.util.LongSummaryStatistics;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.TreeMap;
 import java.util.function.BiFunction;
 import java.util.stream.Stream;
 
 /** Answers questions about queues and groups, each from one snapshot, and changes nothing. */
 final class Inspector {
-  private static final int IDS_PER_READ = 100_000;
-
-  // No real group has this name.
-  private static final String IMAGINED = "";
 
   private final Services services;
 
@@ -98,13 +96,22 @@ final class Inspector {
               groups.stream()
                   .mapToLong(GroupDescription::backlog)
                   .max()
-                  .orElseGet(() -> countKept(tx, queue));
-          return new QueueDescription(name, TransactionIds.timeOf(queue.id()), backlog, groups);
+                  .orElseGet(() -> backlogOf(tx, queue).keptForFirstGroup(Long.MAX_VALUE));
+          OptionalLong limit =
+              queue.limit().isSet()
+                  ? OptionalLong.of(queue.limit().events())
+                  : OptionalLong.empty();
+          return new QueueDescription(
+              name, TransactionIds.timeOf(queue.id()), backlog, limit, groups);
         });
   }
 
   GroupDescription describeGroup(String queueName, String group) {
     return inspect(queueName, (tx, queue) -> describe(tx, queue, queue.group(group)));
+  }
+
+  boolean backlogReaches(String queueName, long events) {
+    return inspect(queueName, (tx, queue) -> backlogOf(tx, queue).reaches(events));
   }
 
   boolean isDrained(String queueName, String groupName) {
@@ -129,7 +136,7 @@ final class Inspector {
                   .anyMatch(layout -> layout.partitioning().rule().equals(partitioning.rule()))) {
                 return false;
               }
-              Group group = Group.create(tx.id(), IMAGINED, partitioning);
+              Group group = Group.imagined(partitioning);
               Instant since = TransactionIds.timeOf(tx.id()).minus(LaharAdmin.RECENT);
               Snapshot older =
                   Snapshot.upTo(TransactionIds.firstAt(since)).intersect(tx.snapshot());
@@ -152,11 +159,10 @@ final class Inspector {
         services
             .coordinator()
             .holders(group.id(), new Shape(group.generation(), group.partitioning().count()));
-    RangeReader reader = services.events().reader(tx, queue, group);
     List<GroupDescription.Partition> partitions = new ArrayList<>();
     for (Progress progress : new Catalog(tx).progress(group)) {
       int index = partitions.size();
-      LongSummaryStatistics writers = writersOfBacklog(tx, reader, progress);
+      LongSummaryStatistics writers = backlogOf(tx, queue).writers(group, progress, Long.MAX_VALUE);
       Optional<Duration> age =
           writers.getCount() == 0
               ? Optional.empty()
@@ -168,26 +174,8 @@ final class Inspector {
     return new GroupDescription(summary(group), List.copyOf(partitions));
   }
 
-  private long countKept(OpenTransaction tx, QueueState queue) {
-    RangeReader reader =
-        services.events().reader(tx, queue, Group.create(tx.id(), IMAGINED, Partitioning.DEFAULT));
-    return Progress.recut(List.of(Progress.at(KeyRange.ALL, queue.floor())), Partitioning.DEFAULT)
-        .stream()
-        .mapToLong(progress -> writersOfBacklog(tx, reader, progress).getCount())
-        .sum();
-  }
-
-  /** Sums up the writer of each unfinished event. */
-  private static LongSummaryStatistics writersOfBacklog(
-      OpenTransaction tx, RangeReader reader, Progress from) {
-    LongSummaryStatistics writers = new LongSummaryStatistics();
-    Progress progress = from;
-    while (!progress.hasReached(tx.snapshot())) {
-      Intake intake = Intake.ofIds(IDS_PER_READ);
-      progress = reader.take(progress, tx.snapshot(), intake);
-      intake.events().forEach(event -> writers.accept(event.id().writer()));
-    }
-    return writers;
+  private Backlog backlogOf(OpenTransaction tx, QueueState queue) {
+    return new Backlog(services.events(), tx, queue);
   }
 
   private static Duration ageAt(long now, long transactionId) {

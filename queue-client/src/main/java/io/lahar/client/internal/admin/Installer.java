@@ -2,71 +2,53 @@ package io.lahar.client.internal.admin;
 
 import com.google.common.base.Joiner;
 import io.lahar.tx.RefusedException;
+import io.lahar.tx.internal.Attachment;
 import io.lahar.tx.internal.Coprocessors;
 import io.lahar.tx.internal.Namespace;
 import io.lahar.tx.internal.client.Cluster;
-import java.io.IOException;
-import java.time.Duration;
 import java.util.List;
-import java.util.Optional;
+import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
-import java.util.stream.Stream;
-import org.apache.hadoop.hbase.NamespaceDescriptor;
-import org.apache.hadoop.hbase.NamespaceExistException;
 import org.apache.hadoop.hbase.NamespaceNotFoundException;
 import org.apache.hadoop.hbase.TableExistsException;
 import org.apache.hadoop.hbase.TableName;
-import org.apache.hadoop.hbase.TableNotEnabledException;
 import org.apache.hadoop.hbase.client.AsyncAdmin;
-import org.apache.hadoop.hbase.client.CoprocessorDescriptor;
-import org.apache.hadoop.hbase.client.Scan;
 import org.apache.hadoop.hbase.client.TableDescriptor;
 import org.jspecify.annotations.Nullable;
 
 /** Installs, upgrades and removes Lahar. Each can be repeated after a failure. */
 final class Installer {
-  static final Duration LONGEST_SCHEMA_CHANGE = Duration.ofMinutes(30);
-
   private final Cluster cluster;
   private final Namespace namespace;
+  private final SchemaChanges schema;
 
   Installer(Cluster cluster) {
     this.cluster = cluster;
     namespace = cluster.namespace();
+    schema = new SchemaChanges(cluster);
   }
 
   /** With no jar, the coprocessor must be on the servers' class path. */
   void install(@Nullable String jar) {
-    AsyncAdmin admin = cluster.admin();
-    await(
-        admin.createNamespace(NamespaceDescriptor.create(namespace.name()).build()),
-        NamespaceExistException.class);
+    schema.ensureNamespace(namespace.name());
+    checkMayAdminister();
     checkNothingWasLost();
-    int servers = cluster.join(namespace.events(), admin.getRegionServers()).size();
-    Schema.Blueprint trial = Schema.trial(namespace, servers);
-    if (jar != null) {
-      tryOut(trial, jar);
-    }
-    Schema.of(namespace, servers).stream()
+    tryOut(jar);
+    Schema.of(namespace, servers()).stream()
         .map(table -> create(table, jar))
         .toList()
-        .forEach(creation -> await(creation, TableExistsException.class));
-
-    List<TableDescriptor> tables = cluster.tables();
-    for (Schema.Blueprint own : Schema.of(namespace, servers)) {
-      TableName name = own.table().getTableName();
-      if (tables.stream().noneMatch(table -> table.getTableName().equals(name))) {
-        throw new RefusedException(
-            "Table "
-                + name
-                + " exists, but has no coprocessor of Lahar's. Choose another namespace.");
-      }
+        .forEach(creation -> schema.await(creation, TableExistsException.class));
+    for (TableName taken : missingTables()) {
+      throw new RefusedException(
+          "Table "
+              + taken
+              + " exists, but has no coprocessor of Lahar's. Choose another namespace.");
     }
-    tables.forEach(table -> load(table.getTableName(), jar));
+    installedTables().forEach(table -> load(table, jar));
   }
 
   void uninstall() {
-    List<TableName> tables = cluster.tables().stream().map(TableDescriptor::getTableName).toList();
+    List<TableName> tables = installedTables();
     List<TableName> enabled = tables.stream().filter(table -> !namespace.owns(table)).toList();
     if (!enabled.isEmpty()) {
       throw new RefusedException(
@@ -74,66 +56,90 @@ final class Installer {
               + Joiner.on(", ").join(enabled)
               + ".");
     }
-    tables.forEach(this::drop);
+    checkMayAdminister();
+    tables.forEach(schema::dropIfExists);
     AsyncAdmin admin = cluster.admin();
     if (cluster.join(namespace.catalog(), admin.listTableNames()).stream()
         .noneMatch(table -> table.getNamespaceAsString().equals(namespace.name()))) {
-      await(admin.deleteNamespace(namespace.name()), NamespaceNotFoundException.class);
+      schema.await(admin.deleteNamespace(namespace.name()), NamespaceNotFoundException.class);
     }
   }
 
-  // With a new log, uncommitted cells would pass for committed. With a new catalog, all events
-  // would go.
+  /** Creates a host with an empty log, which counts every id up to the given one as committed. */
+  void createHost(long lastUsedId, @Nullable String jar) {
+    schema.await(create(Schema.host(namespace, lastUsedId), jar));
+    RegionProbes.require(cluster, namespace.transactions(), jar);
+  }
+
+  @Nullable String installedJar() {
+    return Coprocessors.jarOf(schema.descriptorOf(namespace.events()));
+  }
+
+  /** Those of Lahar's own tables that do not exist, lack its coprocessor, or are hidden by ACLs. */
+  List<TableName> missingTables() {
+    List<TableName> present = installedTables();
+    return namespace.tables().stream().filter(table -> !present.contains(table)).toList();
+  }
+
+  void checkWhole() {
+    List<TableName> missing = missingTables();
+    if (!missing.isEmpty()) {
+      throw new RefusedException(
+          "These tables are missing, or you may not administer them: "
+              + Joiner.on(", ").join(missing)
+              + ".");
+    }
+  }
+
+  /** Throws unless every server can load the jar. It harms no table that is in use. */
+  void tryOut(@Nullable String jar) {
+    if (jar != null) {
+      Schema.Blueprint trial = Schema.trial(namespace, servers());
+      TableName name = trial.table().getTableName();
+      if (installedTables().contains(name)) {
+        schema.dropIfExists(name);
+      }
+      schema.await(create(trial, jar));
+      try {
+        RegionProbes.require(cluster, name, jar);
+      } finally {
+        schema.dropIfExists(name);
+      }
+    }
+  }
+
+  // A list leaves out the tables that the caller may not administer, but asking for one is refused.
+  private void checkMayAdminister() {
+    missingTables().stream().filter(schema::exists).forEach(schema::descriptorOf);
+  }
+
+  // With a new log, uncommitted cells would look committed. With a new catalog, all events go.
   private void checkNothingWasLost() {
-    List<TableName> present = cluster.tables().stream().map(TableDescriptor::getTableName).toList();
-    List<TableName> missing =
-        namespace.tables().stream().filter(table -> !present.contains(table)).toList();
+    List<TableName> missing = missingTables();
     if (!missing.isEmpty()
-        && present.stream()
+        && installedTables().stream()
             .filter(table -> !table.equals(namespace.transactions()))
-            .anyMatch(this::hasRows)) {
+            .anyMatch(table -> schema.hasCellFrom(table, 0))) {
       throw new RefusedException(
           "The installation has data but has lost "
               + Joiner.on(", ").join(missing)
-              + ". An empty table in its place would corrupt that data, so restore it.");
-    }
-  }
-
-  private boolean hasRows(TableName table) {
-    return !cluster
-        .join(table, cluster.reader(table).scanAll(new Scan().setRaw(true).setOneRowLimit()))
-        .isEmpty();
-  }
-
-  private void tryOut(Schema.Blueprint trial, String jar) {
-    TableName name = trial.table().getTableName();
-    if (cluster.tables().stream().anyMatch(table -> table.getTableName().equals(name))) {
-      drop(name);
-    }
-    await(create(trial, jar));
-    try {
-      RegionProbes.require(cluster, name, jar);
-    } finally {
-      drop(name);
+              + ". An empty table in its place would corrupt that data, so restore a backup.");
     }
   }
 
   /** Reopens the table's regions unless they all run the jar already. */
   private void load(TableName name, @Nullable String jar) {
     // Read only now: writing back an old descriptor would drop a family that was added since.
-    TableDescriptor table = cluster.join(name, cluster.admin().getDescriptor(name));
-    CoprocessorDescriptor current = Coprocessors.find(table).orElse(null);
+    TableDescriptor table = schema.descriptorOf(name);
+    Attachment current = Coprocessors.of(table).orElse(null);
     if (current == null) {
       return;
     }
     boolean online = cluster.join(name, cluster.admin().isTableEnabled(name));
-    if (!current.getJarPath().equals(Optional.ofNullable(jar))
+    if (!Objects.equals(current.jar(), jar)
         || (online && !RegionProbes.serversWithout(cluster, name, jar).isEmpty())) {
-      await(
-          cluster
-              .admin()
-              .modifyTable(
-                  Coprocessors.attach(table, current.getClassName(), namespace, jar).build()));
+      schema.modify(
+          Coprocessors.attach(table, new Attachment(current.className(), namespace, jar)));
       if (online) {
         RegionProbes.require(cluster, name, jar);
       }
@@ -142,24 +148,19 @@ final class Installer {
 
   private CompletableFuture<Void> create(Schema.Blueprint blueprint, @Nullable String jar) {
     TableDescriptor table =
-        Coprocessors.attach(blueprint.table(), blueprint.coprocessor(), namespace, jar).build();
+        Coprocessors.attach(
+                blueprint.table(), new Attachment(blueprint.coprocessor(), namespace, jar))
+            .build();
     return blueprint.regions() <= 1
         ? cluster.admin().createTable(table)
         : cluster.admin().createTable(table, blueprint.splits());
   }
 
-  private void drop(TableName table) {
-    await(cluster.admin().disableTable(table), TableNotEnabledException.class);
-    await(cluster.admin().deleteTable(table));
+  private List<TableName> installedTables() {
+    return cluster.tables().stream().map(TableDescriptor::getTableName).toList();
   }
 
-  private void await(CompletableFuture<Void> change, Class<?>... harmless) {
-    try {
-      Cluster.await(change, LONGEST_SCHEMA_CHANGE);
-    } catch (IOException e) {
-      if (Stream.of(harmless).noneMatch(kind -> kind.isInstance(e))) {
-        throw cluster.translate(namespace.transactions(), e);
-      }
-    }
+  private int servers() {
+    return cluster.join(namespace.events(), cluster.admin().getRegionServers()).size();
   }
 }

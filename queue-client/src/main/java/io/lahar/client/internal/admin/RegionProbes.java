@@ -27,7 +27,8 @@ final class RegionProbes {
   static List<Answer> of(Cluster cluster, TableName table) {
     List<HRegionLocation> regions =
         cluster.join(table, cluster.locator(table).getAllRegionLocations());
-    List<Get> questions = regions.stream().map(region -> Probe.of(region.getRegion())).toList();
+    List<Get> questions =
+        regions.stream().map(region -> Probe.of(region.getRegion().getStartKey())).toList();
     List<Result> answers = cluster.join(table, cluster.reader(table).getAll(questions));
     return Streams.zip(
             regions.stream(),

@@ -2,7 +2,7 @@ package io.lahar.client.internal.admin;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.lahar.storage.catalog.Catalog;
+import io.lahar.storage.catalog.Records;
 import io.lahar.storage.pack.PackBuffer;
 import io.lahar.tx.Outcome;
 import io.lahar.tx.internal.Coprocessors;
@@ -40,7 +40,7 @@ final class Schema {
 
   static List<Blueprint> of(Namespace namespace, int servers) {
     return List.of(
-        new Blueprint(transactions(namespace.transactions()), Coprocessors.HOST, 1),
+        host(namespace, 0),
         new Blueprint(records(namespace.catalog()), Coprocessors.TABLE, 1),
         new Blueprint(records(namespace.cursors()), Coprocessors.TABLE, servers),
         new Blueprint(
@@ -53,8 +53,13 @@ final class Schema {
         records(TableName.valueOf(namespace.name(), "trial")), Coprocessors.TABLE, servers);
   }
 
-  private static TableDescriptor transactions(TableName name) {
+  static Blueprint host(Namespace namespace, long lastUsedId) {
+    return new Blueprint(transactions(namespace.transactions(), lastUsedId), Coprocessors.HOST, 1);
+  }
+
+  private static TableDescriptor transactions(TableName name, long lastUsedId) {
     return table(name)
+        .setValue(HostRegion.LAST_USED_ID, Long.toString(lastUsedId))
         .setColumnFamily(family(HostRegion.JOURNAL_FAMILY).build())
         .setColumnFamily(
             family(HostRegion.OUTCOMES_FAMILY)
@@ -67,7 +72,7 @@ final class Schema {
 
   private static TableDescriptor records(TableName name) {
     return table(name)
-        .setColumnFamily(Families.transactional(family(Catalog.FAMILY).build()))
+        .setColumnFamily(Families.transactional(family(Records.FAMILY).build()))
         .setMemStoreFlushSize(SMALL_FLUSH_BYTES)
         .build();
   }

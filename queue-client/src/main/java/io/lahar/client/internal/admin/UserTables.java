@@ -2,29 +2,29 @@ package io.lahar.client.internal.admin;
 
 import com.google.common.util.concurrent.Uninterruptibles;
 import io.lahar.tx.RefusedException;
+import io.lahar.tx.internal.Attachment;
 import io.lahar.tx.internal.Coprocessors;
 import io.lahar.tx.internal.Families;
 import io.lahar.tx.internal.Namespace;
+import io.lahar.tx.internal.Probe;
 import io.lahar.tx.internal.TransactionIds;
 import io.lahar.tx.internal.client.Cluster;
 import io.lahar.tx.internal.client.OpenTransaction;
 import io.lahar.tx.internal.client.TransactionClient;
 import io.lahar.tx.internal.protocol.Reply;
 import io.lahar.tx.internal.protocol.Request;
-import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
+import org.apache.hadoop.hbase.HConstants;
 import org.apache.hadoop.hbase.TableName;
 import org.apache.hadoop.hbase.client.AsyncAdmin;
 import org.apache.hadoop.hbase.client.ColumnFamilyDescriptor;
 import org.apache.hadoop.hbase.client.CompactionState;
-import org.apache.hadoop.hbase.client.CoprocessorDescriptor;
 import org.apache.hadoop.hbase.client.Result;
-import org.apache.hadoop.hbase.client.Scan;
 import org.apache.hadoop.hbase.client.TableDescriptor;
 import org.apache.hadoop.hbase.client.TableDescriptorBuilder;
 
@@ -36,6 +36,7 @@ public final class UserTables {
 
   private final TransactionClient transactions;
   private final Cluster cluster;
+  private final SchemaChanges schema;
 
   // Should one of these stop being enabled, its regions refuse transactional calls.
   private final Set<TableName> knownEnabled = ConcurrentHashMap.newKeySet();
@@ -43,11 +44,16 @@ public final class UserTables {
   public UserTables(TransactionClient transactions) {
     this.transactions = transactions;
     cluster = transactions.cluster();
+    schema = new SchemaChanges(cluster);
   }
 
+  /** Asks a region, because HBase shows a descriptor only to the table's administrators. */
   public void checkEnabled(TableName name) {
     if (!knownEnabled.contains(name)) {
-      if (!isEnabled(descriptorOfUserTable(name))) {
+      checkNotInternal(name);
+      Result answer =
+          cluster.join(name, cluster.reader(name).get(Probe.of(HConstants.EMPTY_START_ROW)));
+      if (!isOurs(name, Probe.from(answer).map(probe -> new Namespace(probe.namespace())))) {
         throw new RefusedException(
             "Table "
                 + name
@@ -68,19 +74,16 @@ public final class UserTables {
   }
 
   void enable(TableName name) {
-    String jar =
-        Coprocessors.find(descriptorOf(cluster.namespace().events()))
-            .flatMap(CoprocessorDescriptor::getJarPath)
-            .orElse(null);
+    String jar = new Installer(cluster).installedJar();
     if (!isEnabled(descriptorOfUserTable(name)) && hasCellStampedWithAnId(name)) {
       throw new RefusedException(
           "Cannot enable table "
               + name
               + ": it has timestamps of 10^18 or more, which would pass for transaction ids.");
     }
-    TableDescriptor table = descriptorOf(name);
+    TableDescriptor table = schema.descriptorOf(name);
     TableDescriptorBuilder enabled =
-        Coprocessors.attach(table, Coprocessors.TABLE, cluster.namespace(), jar)
+        Coprocessors.attach(table, new Attachment(Coprocessors.TABLE, cluster.namespace(), jar))
             .removeValue(Coprocessors.DISABLING);
     for (ColumnFamilyDescriptor family : table.getColumnFamilies()) {
       ColumnFamilyDescriptor changed = Families.transactional(family);
@@ -114,11 +117,10 @@ public final class UserTables {
                 + name
                 + " is not yet plain, and takes no writes. Check that compactions are switched on and that no long scan is open, and then disable or enable it again.");
       }
-      RegionProbes.require(
-          cluster, name, Coprocessors.find(table).orElseThrow().getJarPath().orElse(null));
+      RegionProbes.require(cluster, name, Coprocessors.jarOf(table));
       compact(name);
     }
-    TableDescriptor disabling = descriptorOf(name);
+    TableDescriptor disabling = schema.descriptorOf(name);
     if (!Coprocessors.isDisabling(disabling)) {
       throw new RefusedException("Table " + name + " was enabled again meanwhile.");
     }
@@ -139,59 +141,43 @@ public final class UserTables {
 
   private void compact(TableName name) {
     AsyncAdmin admin = cluster.admin();
-    cluster.join(name, admin.flush(name), Installer.LONGEST_SCHEMA_CHANGE);
+    cluster.join(name, admin.flush(name), SchemaChanges.LONGEST);
     cluster.join(name, admin.majorCompact(name));
     do {
       Uninterruptibles.sleepUninterruptibly(CHECK_INTERVAL);
     } while (cluster.join(name, admin.getCompactionState(name)) != CompactionState.NONE);
   }
 
-  // Each store file knows its range of timestamps, so those without such a cell are not read.
   private boolean hasCellStampedWithAnId(TableName name) {
-    try {
-      Scan scan =
-          new Scan()
-              .setRaw(true)
-              .setTimeRange(TransactionIds.LEAST, Long.MAX_VALUE)
-              .setOneRowLimit();
-      List<Result> rows =
-          cluster.join(name, cluster.reader(name).scanAll(scan), Installer.LONGEST_SCHEMA_CHANGE);
-      return !rows.isEmpty();
-    } catch (IOException e) {
-      throw cluster.translate(name, e);
-    }
+    return schema.hasCellFrom(name, TransactionIds.LEAST);
   }
 
   private void modify(TableDescriptor before, TableDescriptorBuilder after) {
     if (!after.build().equals(before)) {
-      cluster.join(
-          before.getTableName(),
-          cluster.admin().modifyTable(after.build()),
-          Installer.LONGEST_SCHEMA_CHANGE);
+      schema.modify(after);
     }
   }
 
   private boolean isEnabled(TableDescriptor table) {
-    Optional<Namespace> owner = Coprocessors.ownerOf(table);
+    return isOurs(table.getTableName(), Coprocessors.of(table).map(Attachment::owner));
+  }
+
+  private boolean isOurs(TableName name, Optional<Namespace> owner) {
     if (owner.isPresent() && !owner.get().equals(cluster.namespace())) {
       throw new RefusedException(
-          "Table "
-              + table.getTableName()
-              + " belongs to the Lahar in namespace '"
-              + owner.get().name()
-              + "'.");
+          "Table " + name + " belongs to the Lahar in namespace '" + owner.get().name() + "'.");
     }
     return owner.isPresent();
   }
 
   private TableDescriptor descriptorOfUserTable(TableName name) {
+    checkNotInternal(name);
+    return schema.descriptorOf(name);
+  }
+
+  private void checkNotInternal(TableName name) {
     if (name.isSystemTable() || cluster.namespace().owns(name)) {
       throw new RefusedException("Table " + name + " is internal. Use a table of your own.");
     }
-    return descriptorOf(name);
-  }
-
-  private TableDescriptor descriptorOf(TableName name) {
-    return cluster.join(name, cluster.admin().getDescriptor(name));
   }
 }

@@ -53,13 +53,14 @@ final class BatchRunner<T> {
     int events = 0;
     try (OpenTransaction tx = services.transactions().begin(settings.maxBatchTime())) {
       claim.runIn(tx.id());
-      GroupReader.Taken<T> taken = take(tx, claim);
+      ClientTransaction handlers = new ClientTransaction(services, tx);
+      GroupReader.Taken<T> taken = take(tx, handlers, claim);
       if (taken == null) {
         return new Visit.Postponed();
       }
       events = taken.batch().size();
       if (events > 0) {
-        handler.handle(new ClientTransaction(services, tx), taken.batch());
+        handler.handle(handlers, taken.batch());
       }
       return commit(tx)
           ? new Visit.Committed(tx.id(), events, taken.caughtUp())
@@ -79,7 +80,8 @@ final class BatchRunner<T> {
   }
 
   /** Returns null if it is not the time to deliver. The scout deals with changes to the group. */
-  private GroupReader.@Nullable Taken<T> take(OpenTransaction tx, Claim claim) {
+  private GroupReader.@Nullable Taken<T> take(
+      OpenTransaction tx, ClientTransaction taker, Claim claim) {
     QueueState queue;
     Group group;
     try {
@@ -93,8 +95,7 @@ final class BatchRunner<T> {
     }
     BatchLimits limits =
         settings.limits().withMaxEvents(Math.min(claim.maxEvents(), sizer.maxEvents()));
-    GroupReader.Taken<T> taken =
-        new GroupReader(services.events(), tx, queue, group).take(claim.indexes(), limits, codec);
+    GroupReader.Taken<T> taken = taker.take(queue, group, claim.indexes(), limits, codec);
     return claim.mayWait() && !taken.full() && !taken.batch().isEmpty() ? null : taken;
   }
 

@@ -10,6 +10,7 @@ import io.lahar.tx.LaharException;
 import io.lahar.tx.NotFoundException;
 import io.lahar.tx.RefusedException;
 import io.lahar.tx.TransactionExpiredException;
+import io.lahar.tx.internal.Attachment;
 import io.lahar.tx.internal.Coprocessors;
 import io.lahar.tx.internal.Guard;
 import io.lahar.tx.internal.Namespace;
@@ -97,7 +98,8 @@ public final class Cluster implements AutoCloseable {
   /** This installation's own tables, and those that are enabled for it. */
   public List<TableDescriptor> tables() {
     return join(namespace().catalog(), admin().listTableDescriptors()).stream()
-        .filter(table -> Coprocessors.ownerOf(table).equals(Optional.of(namespace())))
+        .filter(
+            table -> Coprocessors.of(table).map(Attachment::owner).equals(Optional.of(namespace())))
         .toList();
   }
 

@@ -10,6 +10,7 @@ import io.lahar.tx.LaharException;
 import io.lahar.tx.LimitExceededException;
 import io.lahar.tx.Outcome;
 import io.lahar.tx.OutcomeUnknownException;
+import io.lahar.tx.RefusedException;
 import io.lahar.tx.TransactionExpiredException;
 import io.lahar.tx.internal.Backoff;
 import io.lahar.tx.internal.Batcher;
@@ -68,6 +69,8 @@ public final class HostClient {
         Reply reply = sendOnce(List.of(request)).get(0);
         if (reply instanceof Reply.OverLimit overLimit) {
           throw new LimitExceededException(overLimit.message());
+        } else if (reply instanceof Reply.Denied denied) {
+          throw new RefusedException(denied.message());
         }
         return expected.cast(reply);
       } catch (ClusterUnavailableException e) {

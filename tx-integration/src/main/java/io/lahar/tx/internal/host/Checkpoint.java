@@ -8,7 +8,10 @@ import java.util.List;
 /** Tephra's whole state, and the pins. Each open transaction is there as the edit that began it. */
 record Checkpoint(
     long readPointer, long writePointer, IdSet invalid, List<Edit> open, IdSet pinned) {
-  static final Checkpoint EMPTY = new Checkpoint(0, 0, IdSet.EMPTY, List.of(), IdSet.EMPTY);
+  /** The state of a new log, in which every id up to the given one counts as committed. */
+  static Checkpoint after(long lastUsedId) {
+    return new Checkpoint(lastUsedId, lastUsedId, IdSet.EMPTY, List.of(), IdSet.EMPTY);
+  }
 
   void writeTo(Encoder out) {
     invalid.writeTo(out.number(readPointer).number(writePointer));

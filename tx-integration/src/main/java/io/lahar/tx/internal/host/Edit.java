@@ -7,8 +7,13 @@ import io.lahar.tx.internal.Encoder;
  * One change to the state of a transaction, as the journal keeps it.
  *
  * @param visibilityBound for a begin, the id up to which the new transaction saw all as ended
+ * @param owner for a begin, the name of its {@link Caller}
  */
-record Edit(Kind kind, long id, long visibilityBound) {
+record Edit(Kind kind, long id, long visibilityBound, String owner) {
+  Edit(Kind kind, long id) {
+    this(kind, id, 0, "");
+  }
+
   /** The order is part of the stored format. */
   enum Kind {
     BEGIN,
@@ -25,10 +30,10 @@ record Edit(Kind kind, long id, long visibilityBound) {
 
   @SuppressWarnings("EnumOrdinal")
   void writeTo(Encoder out) {
-    out.number(kind.ordinal()).number(id).number(visibilityBound);
+    out.number(kind.ordinal()).number(id).number(visibilityBound).text(owner);
   }
 
   static Edit readFrom(Decoder in) {
-    return new Edit(in.oneOf(Kind.values()), in.number(), in.number());
+    return new Edit(in.oneOf(Kind.values()), in.number(), in.number(), in.text());
   }
 }

@@ -14,6 +14,12 @@ public interface HostRegion {
   /** The family of the outcomes, whose time to live is {@link Outcome#WINDOW}. */
   String OUTCOMES_FAMILY = "o";
 
+  /** The table's value that holds {@link #lastUsedId}. */
+  String LAST_USED_ID = "lahar.last.used.id";
+
+  /** The greatest id in the backup that the installation was restored from, or else zero. */
+  long lastUsedId();
+
   /** Returns once the rows are durable. After a failure, any of them may still turn out to be. */
   void put(List<Put> puts) throws IOException;
 

@@ -36,12 +36,15 @@ final class HostState {
     tephra = new Tephra(contents.checkpoint(), contents.edits());
     outcomes = new Outcomes(region);
     contents.edits().forEach(outcomes::record);
-    leases = new Leases(ticker, tephra.openIds());
+    leases = new Leases(ticker, contents.owners());
     pins = new Pins(contents.checkpoint().pinned(), contents.edits());
     conflicts = new ConflictIndex(contents.marks().lastRowChange(), ConflictIndex.MAX_ROWS);
     activity = new ActivityBoard(tephra.nextId());
     catalogVersion = contents.marks().catalogVersion();
     invalidVersion = contents.marks().invalidVersion();
+    if (contents.marks().equals(Marks.NONE)) {
+      outdateEarlierInstallation();
+    }
   }
 
   static HostState load(HostRegion region, Ticker ticker) throws IOException {
@@ -52,9 +55,14 @@ final class HostState {
     return state;
   }
 
-  Reply apply(Request request) throws IOException {
-    if (request instanceof Request.Begin begin) {
-      return begin(begin);
+  Reply apply(Caller caller, Request request) throws IOException {
+    if (!caller.isAdministrator() && needsAdministrator(caller, request)) {
+      return new Reply.Denied(
+          "User '"
+              + caller.name()
+              + "' needs the right ADMIN on Lahar's transactions table to act on the transactions of others.");
+    } else if (request instanceof Request.Begin begin) {
+      return begin(caller, begin);
     } else if (request instanceof Request.Commit commit) {
       return commit(commit);
     } else if (request instanceof Request.Renew renew) {
@@ -105,7 +113,20 @@ final class HostState {
     return invalid;
   }
 
-  private Reply begin(Request.Begin request) {
+  // Clients may outlive a restore. What they have cached, and what they have open, must not count.
+  private void outdateEarlierInstallation() {
+    catalogVersion = tephra.begin().getTransactionId();
+    tephra.end(new Edit(Edit.Kind.COMMIT, catalogVersion));
+    changeInvalidVersion();
+  }
+
+  private boolean needsAdministrator(Caller caller, Request request) {
+    return request instanceof Request.OnTransaction on
+        ? leases.isOpen(on.id()) && !leases.ownerOf(on.id()).equals(caller.name())
+        : request instanceof Request.Prune || request instanceof Request.Unpin;
+  }
+
+  private Reply begin(Caller caller, Request.Begin request) {
     Reply.Begun earlier = leases.begunWith(request.token());
     if (earlier != null) {
       return earlier;
@@ -116,12 +137,12 @@ final class HostState {
     }
     org.apache.tephra.Transaction started = tephra.begin();
     long id = started.getTransactionId();
-    unsaved.add(new Edit(Edit.Kind.BEGIN, id, started.getVisibilityUpperBound()));
+    unsaved.add(new Edit(Edit.Kind.BEGIN, id, started.getVisibilityUpperBound(), caller.name()));
     Snapshot snapshot = new Snapshot(started.getReadPointer(), IdSet.of(started.getInProgress()));
     Reply.Begun begun = new Reply.Begun(id, snapshot, catalogVersion);
-    leases.grant(request, begun);
+    leases.grant(caller.name(), request, begun);
     if (request.pinned()) {
-      log(new Edit(Edit.Kind.PIN, id, 0));
+      log(new Edit(Edit.Kind.PIN, id));
     }
     return begun;
   }
@@ -159,7 +180,7 @@ final class HostState {
   }
 
   private void end(Edit.Kind how, long id) {
-    Edit edit = new Edit(how, id, 0);
+    Edit edit = new Edit(how, id);
     tephra.end(edit);
     leases.release(id);
     log(edit);
@@ -170,14 +191,14 @@ final class HostState {
 
   private Reply pin(long id) throws IOException {
     if (leases.isOpen(id)) {
-      log(new Edit(Edit.Kind.PIN, id, 0));
+      log(new Edit(Edit.Kind.PIN, id));
     }
     return status(id);
   }
 
   private Reply unpin(IdSet asked) {
     IdSet ids = IdSet.of(asked.stream().filter(invalid()::contains).filter(pins::contains));
-    ids.stream().forEach(id -> log(new Edit(Edit.Kind.UNPIN, id, 0)));
+    ids.stream().forEach(id -> log(new Edit(Edit.Kind.UNPIN, id)));
     return new Reply.Ids(ids);
   }
 
@@ -213,7 +234,7 @@ final class HostState {
 
   private void checkpoint() throws IOException {
     outcomes.archive(journal.nextSequence());
-    journal.checkpoint(marks(), tephra.checkpoint(pins.all()));
+    journal.checkpoint(marks(), tephra.checkpoint(leases::ownerOf, pins.all()));
   }
 
   private Marks marks() {

@@ -2,11 +2,13 @@ package io.lahar.tx.internal.host;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.common.collect.Iterables;
 import io.lahar.tx.FormatException;
 import io.lahar.tx.internal.Decoder;
 import io.lahar.tx.internal.Encoder;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;
@@ -23,7 +25,20 @@ import org.apache.hadoop.hbase.util.Bytes;
  */
 final class Journal {
   /** The last checkpoint, and what happened after it. */
-  record Contents(Marks marks, Checkpoint checkpoint, List<Edit> edits) {}
+  record Contents(Marks marks, Checkpoint checkpoint, List<Edit> edits) {
+    /** The owner of each transaction that is open. */
+    Map<Long, String> owners() {
+      Map<Long, String> owners = new HashMap<>();
+      for (Edit edit : Iterables.concat(checkpoint.open(), edits)) {
+        if (edit.kind() == Edit.Kind.BEGIN) {
+          owners.put(edit.id(), edit.owner());
+        } else if (edit.kind().ends()) {
+          owners.remove(edit.id());
+        }
+      }
+      return owners;
+    }
+  }
 
   private record Entry(Marks marks, List<Edit> edits) {}
 
@@ -45,7 +60,7 @@ final class Journal {
   /** Reads the log. The caller must write a checkpoint before it appends. */
   Contents recover() throws IOException {
     Marks marks = Marks.NONE;
-    Checkpoint checkpoint = Checkpoint.EMPTY;
+    Checkpoint checkpoint = Checkpoint.after(region.lastUsedId());
     for (byte[] value : valuesUnder(CHECKPOINT_ROW)) {
       Decoder in = Decoder.ofVersion("transaction checkpoint", VERSION, value);
       nextSequence = in.number();

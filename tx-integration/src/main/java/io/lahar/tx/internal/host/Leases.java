@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.base.Ticker;
 import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
-import io.lahar.tx.internal.IdSet;
 import io.lahar.tx.internal.protocol.Reply;
 import io.lahar.tx.internal.protocol.Request;
 import java.util.List;
@@ -27,11 +26,13 @@ final class Leases {
   private static final long MAX_REMEMBERED_IDS = 1_000_000;
 
   private static final class Lease {
+    final String owner;
     final long token;
     long deadlineNanos;
     boolean doomed;
 
-    Lease(long token, long deadlineNanos) {
+    Lease(String owner, long token, long deadlineNanos) {
+      this.owner = owner;
       this.token = token;
       this.deadlineNanos = deadlineNanos;
     }
@@ -50,14 +51,15 @@ final class Leases {
           .build();
   private long lastSweepNanos;
 
-  Leases(Ticker ticker, IdSet recovered) {
+  Leases(Ticker ticker, Map<Long, String> recoveredOwners) {
     this.ticker = ticker;
     lastSweepNanos = ticker.read();
-    recovered.stream().forEach(id -> open.put(id, new Lease(0, deadlineIn(GRACE_MILLIS))));
+    recoveredOwners.forEach(
+        (id, owner) -> open.put(id, new Lease(owner, 0, deadlineIn(GRACE_MILLIS))));
   }
 
-  void grant(Request.Begin request, Reply.Begun begun) {
-    open.put(begun.id(), new Lease(request.token(), deadlineIn(request.leaseMillis())));
+  void grant(String owner, Request.Begin request, Reply.Begun begun) {
+    open.put(begun.id(), new Lease(owner, request.token(), deadlineIn(request.leaseMillis())));
     replies.put(request.token(), begun);
   }
 
@@ -84,6 +86,10 @@ final class Leases {
 
   boolean isDoomed(long id) {
     return requireNonNull(open.get(id)).doomed;
+  }
+
+  String ownerOf(long id) {
+    return requireNonNull(open.get(id)).owner;
   }
 
   boolean isOpen(long id) {

@@ -6,6 +6,7 @@ import io.lahar.tx.internal.Snapshot;
 import io.lahar.tx.internal.protocol.Reply;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.LongFunction;
 import java.util.stream.Collectors;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.tephra.Transaction;
@@ -70,10 +71,6 @@ final class Tephra {
     return manager.getCurrentState().getCommittedChangeSets().size();
   }
 
-  IdSet openIds() {
-    return IdSet.of(manager.getCurrentState().getInProgress().keySet());
-  }
-
   IdSet invalidIds() {
     return IdSet.of(manager.getCurrentState().getInvalid());
   }
@@ -85,12 +82,15 @@ final class Tephra {
         state.getVisibilityUpperBound());
   }
 
-  Checkpoint checkpoint(IdSet pinned) {
+  Checkpoint checkpoint(LongFunction<String> owners, IdSet pinned) {
     TransactionSnapshot state = manager.getCurrentState();
     List<Edit> open = new ArrayList<>();
     state
         .getInProgress()
-        .forEach((id, tx) -> open.add(new Edit(Edit.Kind.BEGIN, id, tx.getVisibilityUpperBound())));
+        .forEach(
+            (id, tx) ->
+                open.add(
+                    new Edit(Edit.Kind.BEGIN, id, tx.getVisibilityUpperBound(), owners.apply(id))));
     return new Checkpoint(
         state.getReadPointer(),
         state.getWritePointer(),

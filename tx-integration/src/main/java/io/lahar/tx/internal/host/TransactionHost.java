@@ -22,10 +22,13 @@ import org.jspecify.annotations.Nullable;
 public final class TransactionHost {
   private static final int MAX_REQUESTS_PER_WRITE = 10_000;
 
+  private record Received(Caller caller, Call call) {}
+
   private final HostRegion region;
   private final Ticker ticker;
-  private final Batcher<Call, Answer> batcher =
-      new Batcher<>(this::process, call -> call.requests().size(), MAX_REQUESTS_PER_WRITE);
+  private final Batcher<Received, Answer> batcher =
+      new Batcher<>(
+          this::process, received -> received.call().requests().size(), MAX_REQUESTS_PER_WRITE);
 
   // Only the batcher's step touches this, and the batcher runs one step at a time.
   private @Nullable HostState state;
@@ -36,20 +39,20 @@ public final class TransactionHost {
   }
 
   /** If this throws, the call may or may not have taken effect, and the caller is to repeat it. */
-  public Answer answer(Call call) throws IOException {
-    return batcher.submit(call);
+  public Answer answer(Caller caller, Call call) throws IOException {
+    return batcher.submit(new Received(caller, call));
   }
 
-  private List<Answer> process(List<Call> calls) throws IOException {
+  private List<Answer> process(List<Received> calls) throws IOException {
     HostState current = state == null ? HostState.load(region, ticker) : state;
     state = null;
 
     current.expireLeases();
     List<List<Reply>> replies = new ArrayList<>();
-    for (Call call : calls) {
+    for (Received received : calls) {
       List<Reply> ofCall = new ArrayList<>();
-      for (Request request : call.requests()) {
-        ofCall.add(current.apply(request));
+      for (Request request : received.call().requests()) {
+        ofCall.add(current.apply(received.caller(), request));
       }
       replies.add(ofCall);
     }
@@ -59,7 +62,7 @@ public final class TransactionHost {
     InvalidList invalid = current.invalid();
     List<Answer> answers = new ArrayList<>();
     for (int i = 0; i < calls.size(); i++) {
-      boolean behind = calls.get(i).invalidVersion() != invalid.version();
+      boolean behind = calls.get(i).call().invalidVersion() != invalid.version();
       answers.add(new Answer(behind ? invalid : null, replies.get(i)));
     }
     return answers;

@@ -21,6 +21,7 @@ public sealed interface Reply {
       case State.TAG -> new State(Snapshot.readFrom(in), in.number());
       case Activity.TAG -> new Activity(in.number(), in.list(Decoder::number));
       case Ids.TAG -> new Ids(IdSet.readFrom(in));
+      case Denied.TAG -> new Denied(in.text());
       default -> throw in.damaged("no reply has the tag " + tag);
     };
   }
@@ -60,6 +61,16 @@ public sealed interface Reply {
   /** The request would take too much of the host's memory, and did nothing. */
   record OverLimit(String message) implements Reply {
     static final int TAG = 4;
+
+    @Override
+    public void writeTo(Encoder out) {
+      out.number(TAG).text(message);
+    }
+  }
+
+  /** The caller lacks the right, and the request did nothing. */
+  record Denied(String message) implements Reply {
+    static final int TAG = 8;
 
     @Override
     public void writeTo(Encoder out) {

@@ -8,6 +8,11 @@ import io.lahar.tx.internal.IdSet;
 public sealed interface Request {
   void writeTo(Encoder out);
 
+  /** A request that acts on one open transaction, which only its owner may make. */
+  sealed interface OnTransaction extends Request {
+    long id();
+  }
+
   /** Roughly the encoded size, by which calls are kept under HBase's limit on a cell. */
   default long sizeBytes() {
     return 32;
@@ -43,7 +48,7 @@ public sealed interface Request {
   }
 
   /** Keeps a transaction open for this long from now. */
-  record Renew(long id, int leaseMillis) implements Request {
+  record Renew(long id, int leaseMillis) implements OnTransaction {
     static final int TAG = 2;
 
     @Override
@@ -58,7 +63,8 @@ public sealed interface Request {
    * @param rows a hash of each row that it changed
    * @param topics what to report to those who ask for {@linkplain GetActivity activity}
    */
-  record Commit(long id, IdSet rows, IdSet topics, boolean changesCatalog) implements Request {
+  record Commit(long id, IdSet rows, IdSet topics, boolean changesCatalog)
+      implements OnTransaction {
     static final int TAG = 3;
 
     @Override
@@ -75,7 +81,7 @@ public sealed interface Request {
   }
 
   /** Ends a transaction that is sure to have left no cell behind. */
-  record Abort(long id) implements Request {
+  record Abort(long id) implements OnTransaction {
     static final int TAG = 4;
 
     @Override
@@ -85,7 +91,7 @@ public sealed interface Request {
   }
 
   /** Ends a transaction and puts it on the invalid list, which hides any cell of it. */
-  record Invalidate(long id) implements Request {
+  record Invalidate(long id) implements OnTransaction {
     static final int TAG = 5;
 
     @Override
@@ -117,7 +123,7 @@ public sealed interface Request {
   /**
    * Says that a foreign store joins a transaction, which must not be pruned if it is invalidated.
    */
-  record Pin(long id) implements Request {
+  record Pin(long id) implements OnTransaction {
     static final int TAG = 9;
 
     @Override

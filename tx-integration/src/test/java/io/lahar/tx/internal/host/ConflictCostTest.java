@@ -10,12 +10,12 @@ import org.junit.Test;
 public class ConflictCostTest {
   @Test
   public void t9_tephraHoldsNoChangeSetsToGoThrough() {
-    Tephra tephra = new Tephra(Checkpoint.EMPTY, List.of());
+    Tephra tephra = new Tephra(Checkpoint.after(0), List.of());
     long open = tephra.begin().getTransactionId();
     for (int i = 0; i < 10_000; i++) {
-      tephra.end(new Edit(Edit.Kind.COMMIT, tephra.begin().getTransactionId(), 0));
+      tephra.end(new Edit(Edit.Kind.COMMIT, tephra.begin().getTransactionId()));
     }
-    assertThat(tephra.openIds()).isEqualTo(IdSet.of(open));
+    assertThat(tephra.state().snapshot().inProgress()).isEqualTo(IdSet.of(open));
     assertThat(tephra.changeSetsHeld()).isZero();
   }
 

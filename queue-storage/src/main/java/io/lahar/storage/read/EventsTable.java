@@ -1,4 +1,4 @@
-package io.lahar.client.internal;
+package io.lahar.storage.read;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -6,11 +6,6 @@ import io.lahar.storage.catalog.Group;
 import io.lahar.storage.catalog.QueueState;
 import io.lahar.storage.pack.PackBuffer;
 import io.lahar.storage.pack.StoredPartition;
-import io.lahar.storage.read.Occupancy;
-import io.lahar.storage.read.PackPart;
-import io.lahar.storage.read.PackQuery;
-import io.lahar.storage.read.PackScanner;
-import io.lahar.storage.read.RangeReader;
 import io.lahar.tx.internal.Guard;
 import io.lahar.tx.internal.client.Cluster;
 import io.lahar.tx.internal.client.OpenTransaction;
@@ -34,7 +29,7 @@ public final class EventsTable implements PackScanner {
 
   private final Occupancy occupancy = new Occupancy();
 
-  EventsTable(Cluster cluster) {
+  public EventsTable(Cluster cluster) {
     this.cluster = cluster;
   }
 

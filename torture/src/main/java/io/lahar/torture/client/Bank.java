@@ -1,0 +1,123 @@
+package io.lahar.torture.client;
+
+import com.google.common.base.Ascii;
+import com.google.common.collect.Streams;
+import io.lahar.client.Codec;
+import io.lahar.client.LaharAdmin;
+import io.lahar.client.QueueRef;
+import io.lahar.client.Routing;
+import io.lahar.client.Transaction;
+import io.lahar.torture.check.Books;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.function.Consumer;
+import org.apache.hadoop.hbase.TableName;
+import org.apache.hadoop.hbase.client.Admin;
+import org.apache.hadoop.hbase.client.ColumnFamilyDescriptorBuilder;
+import org.apache.hadoop.hbase.client.Connection;
+import org.apache.hadoop.hbase.client.Result;
+import org.apache.hadoop.hbase.client.ResultScanner;
+import org.apache.hadoop.hbase.client.Scan;
+import org.apache.hadoop.hbase.client.Table;
+import org.apache.hadoop.hbase.client.TableDescriptorBuilder;
+import org.apache.hadoop.hbase.util.Bytes;
+
+/** The workload's queues and tables, in one installation. */
+public record Bank(String namespace, TableName accounts, TableName receipts, TableName sequences) {
+  public static final Bank LIVE = named("lahar", "");
+
+  /** Where the backup is restored. */
+  public static final Bank COPY = named("copy", "copy:default.");
+
+  static final byte[] FAMILY = {'f'};
+  static final byte[] VALUE = {'v'};
+  static final byte[] WRITER = {'w'};
+  static final QueueRef<byte[]> ORDERS = QueueRef.of("orders", Codec.bytes());
+  static final QueueRef<byte[]> PAYMENTS = QueueRef.of("payments", Codec.bytes());
+
+  private static final int PARTITIONS = 4;
+  private static final long BACKLOG_LIMIT = 200_000;
+
+  /** The groups. */
+  public enum Stage {
+    DEBIT,
+    CREDIT,
+    WITNESS;
+
+    public QueueRef<byte[]> queue() {
+      return this == CREDIT ? PAYMENTS : ORDERS;
+    }
+
+    public String group() {
+      return Ascii.toLowerCase(name());
+    }
+  }
+
+  public List<TableName> tables() {
+    return List.of(accounts, receipts, sequences);
+  }
+
+  public Path historyIn(Path folder) {
+    return folder.resolve("history-" + namespace);
+  }
+
+  public void create(Admin hbase, LaharAdmin lahar) throws IOException {
+    for (TableName table : tables()) {
+      hbase.createTable(
+          TableDescriptorBuilder.newBuilder(table)
+              .setColumnFamily(ColumnFamilyDescriptorBuilder.of(FAMILY))
+              .build());
+      lahar.enableTable(table);
+    }
+    for (QueueRef<byte[]> queue : List.of(ORDERS, PAYMENTS)) {
+      lahar.createQueue(queue);
+      lahar.limitBacklog(queue, BACKLOG_LIMIT);
+    }
+    for (Stage stage : Stage.values()) {
+      Routing routing = stage == Stage.WITNESS ? Routing.spread() : Routing.hash("account");
+      lahar.createGroup(stage.queue(), stage.group(), routing.partitions(PARTITIONS));
+    }
+  }
+
+  /** Reads the tables with plain scans. */
+  public Books books(Connection hbase) throws IOException {
+    Books books = new Books(new HashSet<>(), new HashMap<>());
+    scan(hbase, receipts, row -> books.receipts().add(Bytes.toLong(row.getRow())));
+    scan(
+        hbase,
+        accounts,
+        row -> books.balances().put(Bytes.toString(row.getRow()), numberIn(row, VALUE)));
+    return books;
+  }
+
+  /** The id of the newest transaction that has paid into an account. */
+  public long lastCredit(Transaction tx) {
+    Scan paidIn = new Scan().setStartStopRowForPrefixScan(Bytes.toBytes(Books.PAID_IN));
+    return Streams.stream(tx.table(accounts).scan(paidIn))
+        .mapToLong(row -> numberIn(row, WRITER))
+        .max()
+        .orElse(0);
+  }
+
+  static void scan(Connection hbase, TableName name, Consumer<Result> visitor) throws IOException {
+    try (Table table = hbase.getTable(name);
+        ResultScanner rows = table.getScanner(new Scan())) {
+      rows.forEach(visitor);
+    }
+  }
+
+  static long numberIn(Result row, byte[] column) {
+    return row.isEmpty() ? 0 : Bytes.toLong(row.getValue(FAMILY, column));
+  }
+
+  private static Bank named(String namespace, String prefix) {
+    return new Bank(
+        namespace,
+        TableName.valueOf(prefix + "accounts"),
+        TableName.valueOf(prefix + "receipts"),
+        TableName.valueOf(prefix + "sequences"));
+  }
+}
