@@ -13,6 +13,10 @@
   <artifactId>lahar-queue-coprocessor</artifactId>
   <description>What runs in RegionServers.</description>
 
+  <properties>
+    <maven.compiler.release>${coprocessor.release}</maven.compiler.release>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.lahar</groupId>

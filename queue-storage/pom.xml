@@ -13,6 +13,10 @@
   <artifactId>lahar-queue-storage</artifactId>
   <description>How queues are stored, and the logic on it that client and coprocessor share.</description>
 
+  <properties>
+    <maven.compiler.release>${coprocessor.release}</maven.compiler.release>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.lahar</groupId>

@@ -32,7 +32,7 @@ build_if_stale() {
         >&2 </dev/null || status=$?
       rm -f "$lock"
       trap - EXIT
-      [ $status -eq 0 ] || { echo "The build failed. It needs JDK 17 or later, and Maven." >&2; exit 1; }
+      [ $status -eq 0 ] || { echo "The build failed. It needs JDK 25 and Maven 3.10." >&2; exit 1; }
       break
     fi
     [ -w "$root" ] || { echo "Cannot build $module, because $root is not writable." >&2; exit 1; }

@@ -13,10 +13,23 @@
   <artifactId>lahar-tx-integration</artifactId>
   <description>Transactions: the client's side of Tephra, and the logic of its host.</description>
 
+  <properties>
+    <maven.compiler.release>${coprocessor.release}</maven.compiler.release>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>org.apache.hbase</groupId>
       <artifactId>hbase-client</artifactId>
+    </dependency>
+    <!-- Named here, so that a project which depends on Lahar gets this version and not HBase's. -->
+    <dependency>
+      <groupId>org.apache.hadoop</groupId>
+      <artifactId>hadoop-auth</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.hadoop</groupId>
+      <artifactId>hadoop-common</artifactId>
     </dependency>
     <dependency>
       <groupId>org.apache.tephra</groupId>

@@ -37,10 +37,9 @@ final class LaharSystem implements QueueSystem {
 
   @Override
   public void produce(List<byte[]> payloads) {
-    lahar.inTransaction(
-        tx ->
-            payloads.forEach(
-                payload -> tx.enqueue(QUEUE, Event.of(payload).key(KEY, Payloads.keyOf(payload)))));
+    lahar.inTransaction(tx ->
+        payloads.forEach(
+            payload -> tx.enqueue(QUEUE, Event.of(payload).key(KEY, Payloads.keyOf(payload)))));
   }
 
   /** Commits a backlog, in large transactions. */
@@ -52,20 +51,19 @@ final class LaharSystem implements QueueSystem {
 
   @Override
   public void consume(int consumers, Tally consumed) {
-    var unused =
+    var _ =
         lahar
             .worker(QUEUE, GROUP)
             .threads(consumers)
             .limits(LIMITS)
             .maxWait(MAX_WAIT)
-            .start(
-                (tx, batch) -> {
-                  long sumOfNames =
-                      batch.deliveries().stream()
-                          .mapToLong(event -> Payloads.nameOf(event.value()))
-                          .sum();
-                  tx.afterCommit(() -> consumed.add(batch.size(), sumOfNames));
-                });
+            .start((tx, batch) -> {
+              long sumOfNames =
+                  batch.deliveries().stream()
+                      .mapToLong(event -> Payloads.nameOf(event.value()))
+                      .sum();
+              tx.afterCommit(() -> consumed.add(batch.size(), sumOfNames));
+            });
   }
 
   @Override

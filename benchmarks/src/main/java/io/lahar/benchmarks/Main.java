@@ -58,12 +58,11 @@ public final class Main {
             iteration ->
                 requireNonNull(iteration.getSecondaryResults().get(ResizeGapBenchmark.GAP))
                     .getScore())
-        .ifPresent(
-            gap ->
-                System.out.printf(
-                    Locale.ROOT,
-                    "Longest stop of a key in a resize (target under 250 ms): %.0f ms%n",
-                    gap));
+        .ifPresent(gap ->
+            System.out.printf(
+                Locale.ROOT,
+                "Longest stop of a key in a resize (target under 250 ms): %.0f ms%n",
+                gap));
   }
 
   private void compare(String title, String method, String parameter, String first, String second) {

@@ -21,13 +21,12 @@ final class Producers implements AutoCloseable {
   Producers(int count, Step step) {
     for (int i = 0; i < count; i++) {
       loops.add(
-          threads.submit(
-              () -> {
-                while (!closed) {
-                  step.run();
-                }
-                return true;
-              }));
+          threads.submit(() -> {
+            while (!closed) {
+              step.run();
+            }
+            return true;
+          }));
     }
   }
 

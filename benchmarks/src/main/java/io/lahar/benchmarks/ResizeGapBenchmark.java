@@ -45,7 +45,7 @@ public class ResizeGapBenchmark extends SingleShots {
     startWith(4);
     LaharClient client = lahar.client();
     for (int i = 0; i < 2; i++) {
-      var unused =
+      var _ =
           client
               .worker(LaharSystem.QUEUE, LaharSystem.GROUP)
               .threads(4)
@@ -58,14 +58,12 @@ public class ResizeGapBenchmark extends SingleShots {
             2,
             () -> {
               pace.acquire();
-              client.inTransaction(
-                  tx -> {
-                    for (int i = 0; i < EVENTS_PER_TRANSACTION; i++) {
-                      tx.enqueue(
-                          LaharSystem.QUEUE,
-                          Event.of(payloads.next()).key(LaharSystem.KEY, i % KEYS));
-                    }
-                  });
+              client.inTransaction(tx -> {
+                for (int i = 0; i < EVENTS_PER_TRANSACTION; i++) {
+                  tx.enqueue(
+                      LaharSystem.QUEUE, Event.of(payloads.next()).key(LaharSystem.KEY, i % KEYS));
+                }
+              });
             });
   }
 

@@ -44,7 +44,7 @@ public final class Server implements AutoCloseable {
             Server.class.getName(),
             folder.toString()));
     process = new ProcessBuilder(command).redirectError(ProcessBuilder.Redirect.INHERIT).start();
-    var unused = process.inputReader(UTF_8).readLine();
+    var _ = process.inputReader(UTF_8).readLine();
     configuration =
         EmbeddedCluster.find(folder)
             .orElseThrow(() -> new IOException("The server did not start."));

@@ -49,12 +49,11 @@ final class GroupCommands {
 
     GroupOption[] options() {
       return Stream.of(GroupOption.values())
-          .filter(
-              option ->
-                  switch (option) {
-                    case START_AT_END -> fromEnd;
-                    case FORCE -> force;
-                  })
+          .filter(option ->
+              switch (option) {
+                case START_AT_END -> fromEnd;
+                case FORCE -> force;
+              })
           .toArray(GroupOption[]::new);
     }
   }

@@ -108,7 +108,7 @@ final class InstallCommands {
                     + ", with a backlog of "
                     + Console.count(events, "event")
                     + ".")
-            .filter(unused -> !queues.isEmpty());
+            .filter(_ -> !queues.isEmpty());
       } catch (LaharException e) {
         return Optional.of(
             "Uninstalling discards every queue. Their events cannot be counted: " + e.getMessage());

@@ -100,17 +100,16 @@ final class Lahar {
     Optional<Configuration> embedded = EmbeddedCluster.find(dataFolder());
     Optional<String> configured = console.variable(CONFIG_VARIABLE);
     if (configured.isEmpty()) {
-      return embedded.orElseThrow(
-          () ->
-              new ClusterUnavailableException(
-                  "No server is running on "
-                      + dataFolder()
-                      + " ("
-                      + DATA_VARIABLE
-                      + "). Start one with 'lahar serve', or name a cluster with --config DIR or "
-                      + CONFIG_VARIABLE
-                      + ".",
-                  null));
+      return embedded.orElseThrow(() ->
+          new ClusterUnavailableException(
+              "No server is running on "
+                  + dataFolder()
+                  + " ("
+                  + DATA_VARIABLE
+                  + "). Start one with 'lahar serve', or name a cluster with --config DIR or "
+                  + CONFIG_VARIABLE
+                  + ".",
+              null));
     }
     if (embedded.isPresent() || console.variable(DATA_VARIABLE).isPresent()) {
       throw new RefusedException(
@@ -139,7 +138,7 @@ final class Lahar {
       if (Files.exists(file)) {
         try {
           settings.addResource(file.toUri().toURL());
-          var unused = settings.size();
+          var _ = settings.size();
         } catch (RuntimeException e) {
           throw new IOException(
               "Cannot read "

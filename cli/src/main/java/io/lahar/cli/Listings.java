@@ -59,9 +59,8 @@ final class Listings {
     ArrayNode groups = json.putArray("groups");
     queue
         .groups()
-        .forEach(
-            group ->
-                groups.add(withBacklog(json(group.summary()), group.backlog(), group.oldestAge())));
+        .forEach(group ->
+            groups.add(withBacklog(json(group.summary()), group.backlog(), group.oldestAge())));
     return json;
   }
 
@@ -156,9 +155,8 @@ final class Listings {
     items.forEach(item -> rows.add(cells.apply(item).map(String::valueOf).toList()));
     String format =
         IntStream.range(0, header.size())
-            .map(
-                column ->
-                    rows.stream().mapToInt(row -> row.get(column).length()).max().orElseThrow())
+            .map(column ->
+                rows.stream().mapToInt(row -> row.get(column).length()).max().orElseThrow())
             .mapToObj(width -> "%-" + width + "s")
             .collect(Collectors.joining("  "));
     return rows.stream().map(row -> format.formatted(row.toArray()).stripTrailing()).toList();

@@ -47,7 +47,7 @@ public final class Main {
         .setExpandAtFiles(false)
         .setOut(new PrintWriter(console.out(), true, UTF_8))
         .setErr(new PrintWriter(console.err(), true, UTF_8))
-        .setParameterExceptionHandler((error, unused) -> misused(console, error))
+        .setParameterExceptionHandler((error, _) -> misused(console, error))
         .setExecutionExceptionHandler((error, command, parsed) -> failed(console, error))
         .execute(arguments);
   }

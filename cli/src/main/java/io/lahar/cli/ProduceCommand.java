@@ -66,7 +66,7 @@ final class ProduceCommand implements Callable<Integer> {
         BatchWriter writer =
             new BatchWriter(client, queue.ref(), atomic ? Long.MAX_VALUE : batch)) {
       // An unknown queue is an error even with no input, and before waiting for any.
-      var unused = client.admin().listGroups(queue.ref());
+      var _ = client.admin().listGroups(queue.ref());
       Thread onSignal = new Thread(() -> stop(writer));
       Runtime.getRuntime().addShutdownHook(onSignal);
       try {

@@ -81,12 +81,11 @@ final class QueueCommands {
         ? Console.count(queue.backlog(), "event")
         : queue.groups().stream()
             .filter(group -> group.backlog() > 0)
-            .map(
-                group ->
-                    Console.count(group.backlog(), "event")
-                        + " that group '"
-                        + group.summary().name()
-                        + "' has not finished")
+            .map(group ->
+                Console.count(group.backlog(), "event")
+                    + " that group '"
+                    + group.summary().name()
+                    + "' has not finished")
             .collect(Collectors.joining(", and "));
   }
 }

@@ -23,7 +23,7 @@ final class TemporaryFolder implements Closeable {
   @Override
   public void close() {
     for (int attempts = 10; attempts > 0 && Files.exists(path); attempts--) {
-      var unused = FileUtils.deleteQuietly(path.toFile());
+      var _ = FileUtils.deleteQuietly(path.toFile());
     }
   }
 }

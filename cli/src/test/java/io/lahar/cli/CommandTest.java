@@ -105,7 +105,7 @@ public abstract class CommandTest {
     try {
       // Under the build's folder, because the cluster runs until the JVM ends.
       Path data = Files.createTempDirectory(Files.createDirectories(Path.of("target")), "data ");
-      var unused = EmbeddedCluster.start(data);
+      var _ = EmbeddedCluster.start(data);
       return data;
     } catch (IOException e) {
       throw new UncheckedIOException(e);

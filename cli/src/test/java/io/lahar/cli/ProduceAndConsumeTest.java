@@ -89,14 +89,13 @@ public class ProduceAndConsumeTest extends CommandTest {
             .put("{\"k\":1,\"k\":2}", "twice")
             .put("x".repeat(Event.MAX_PAYLOAD_BYTES + 1), "8 MiB")
             .buildOrThrow();
-    causes.forEach(
-        (line, cause) -> {
-          String input = good + "\n" + good + good + line + "\n" + good;
-          pipe(input, "produce", queue, "--key", "k", "--atomic")
-              .assertFailedWith("Line 5", cause, "0 events were committed");
-          pipe(input, "produce", queue, "--key", "k", "--batch", "2")
-              .assertFailedWith("Line 5", cause, "3 events were committed");
-        });
+    causes.forEach((line, cause) -> {
+      String input = good + "\n" + good + good + line + "\n" + good;
+      pipe(input, "produce", queue, "--key", "k", "--atomic")
+          .assertFailedWith("Line 5", cause, "0 events were committed");
+      pipe(input, "produce", queue, "--key", "k", "--batch", "2")
+          .assertFailedWith("Line 5", cause, "3 events were committed");
+    });
     assertThat(drain()).isEqualTo(good.repeat(3 * causes.size()));
     pipe(good, "produce", queue).assertFailedWith("Line 1", "lacks the key 'k'", "--key");
   }

@@ -109,7 +109,7 @@ final class GroupNode {
           .guaranteed()
           .inBackground((client, event) -> answered.countDown())
           .forPath(ZKPaths.makePath(path, child));
-      var unused = Uninterruptibles.awaitUninterruptibly(answered, REMOVAL_PATIENCE);
+      var _ = Uninterruptibles.awaitUninterruptibly(answered, REMOVAL_PATIENCE);
     } catch (Exception e) {
       LOG.debug("Could not remove {}; it ends with its session", child, e);
     }

@@ -27,8 +27,8 @@ public final class Membership implements AutoCloseable {
   private final String name;
   private final Holder holder;
   private final Semaphore changes = new Semaphore(0);
-  private final Watcher watcher = unused -> refresh();
-  private final ConnectionStateListener sessionListener = (unused, state) -> onConnection(state);
+  private final Watcher watcher = _ -> refresh();
+  private final ConnectionStateListener sessionListener = (_, state) -> onConnection(state);
   private final AtomicBoolean sessionLost = new AtomicBoolean();
   // The newest go first, so that a worker which keeps restarting moves the same few partitions.
   private final Set<Integer> longestHeldFirst = new LinkedHashSet<>();
@@ -82,7 +82,7 @@ public final class Membership implements AutoCloseable {
         }
         failing = true;
       }
-      var unused =
+      var _ =
           Uninterruptibles.tryAcquireUninterruptibly(
               changes, failing ? RETRY_PAUSE : LONGEST_SLEEP);
     }
@@ -92,7 +92,7 @@ public final class Membership implements AutoCloseable {
 
   private void reconcile() {
     if (sessionLost.getAndSet(false)) {
-      var unused = holder.hold(Assignment.NONE.generation(), Set.of(), Set.of());
+      var _ = holder.hold(Assignment.NONE.generation(), Set.of(), Set.of());
     }
     GroupNode.View view = node.read(watcher);
     if (!view.children().contains(id)) {

@@ -39,7 +39,7 @@ public final class Pause implements AutoCloseable {
   private void awaitRelease(Duration patience) {
     Stopwatch waited = Stopwatch.createStarted();
     Semaphore changes = new Semaphore(0);
-    Watcher watcher = unused -> changes.release();
+    Watcher watcher = _ -> changes.release();
     Assignment seen;
     do {
       changes.drainPermits();

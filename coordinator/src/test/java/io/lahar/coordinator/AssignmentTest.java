@@ -107,18 +107,16 @@ public class AssignmentTest {
             .collect(Collectors.toList());
     boolean anyCapacity = before.members().stream().anyMatch(member -> member.capacity() > 0);
     return Lists.cartesianProduct(choices).stream()
-        .filter(
-            quotas ->
-                !anyCapacity
-                    || quotas.stream().mapToInt(quota -> quota).sum() == before.holders().size())
-        .mapToLong(
-            quotas ->
-                Streams.zip(
-                        before.members().stream(),
-                        quotas.stream(),
-                        (member, quota) -> Math.max(0, before.heldBy(member.id()).size() - quota))
-                    .mapToInt(surplus -> surplus)
-                    .sum())
+        .filter(quotas ->
+            !anyCapacity
+                || quotas.stream().mapToInt(quota -> quota).sum() == before.holders().size())
+        .mapToLong(quotas ->
+            Streams.zip(
+                    before.members().stream(),
+                    quotas.stream(),
+                    (member, quota) -> Math.max(0, before.heldBy(member.id()).size() - quota))
+                .mapToInt(surplus -> surplus)
+                .sum())
         .min()
         .orElseThrow();
   }

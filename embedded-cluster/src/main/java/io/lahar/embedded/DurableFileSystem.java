@@ -29,7 +29,7 @@ public final class DurableFileSystem extends RawLocalFileSystem {
   /** Makes the settings know this file system, and returns the folder's name in it. */
   static String register(Configuration settings, java.nio.file.Path folder) throws IOException {
     // HBase refuses to start unless Hadoop has cached some file system, and so has a shutdown hook.
-    var unused = getLocal(settings);
+    var _ = getLocal(settings);
     settings.set("fs." + SCHEME + ".impl", DurableFileSystem.class.getName());
     settings.setBoolean("fs." + SCHEME + ".impl.disable.cache", true);
     return SCHEME + ":" + folder;

@@ -105,7 +105,7 @@ public final class EmbeddedCluster implements AutoCloseable {
     try (LaharClient lahar = LaharClient.connect(hbase.getConfiguration())) {
       lahar.admin().install();
       // After a crash, this waits for the regions to replay their logs.
-      var unused = lahar.admin().listQueues();
+      var _ = lahar.admin().listQueues();
     }
   }
 

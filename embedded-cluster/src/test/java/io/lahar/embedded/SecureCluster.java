@@ -48,8 +48,8 @@ final class SecureCluster {
     security.put("hbase.security.authentication", "kerberos");
     security.put("hbase.security.authorization", "true");
     // With this, HBase itself would answer a forbidden read with no rows and no error.
-security.put("hbase.security.access.early_out", "false");
-for (String role : List.of("master", "regionserver")) {
+    security.put("hbase.security.access.early_out", "false");
+    for (String role : List.of("master", "regionserver")) {
       security.put("hbase." + role + ".kerberos.principal", SERVER + "@" + kdc.getRealm());
       security.put("hbase." + role + ".keytab.file", keytab);
     }

@@ -160,10 +160,8 @@ public class SecurityTest {
     try (Connection hbase =
         cluster.as("billing", () -> ConnectionFactory.createConnection(cluster.settings()))) {
       Table host = hbase.getTable(LAHAR.transactions());
-      assertThatThrownBy(
-              () ->
-                  host.delete(
-                      Guard.add(new Delete(Bytes.toBytes("c")).addFamily(Bytes.toBytes("j")))))
+      assertThatThrownBy(() ->
+              host.delete(Guard.add(new Delete(Bytes.toBytes("c")).addFamily(Bytes.toBytes("j")))))
           .hasMessageContaining("Only Lahar's transaction host");
     }
     assertThat(root.admin().listQueues()).contains(queue.name());
@@ -180,13 +178,11 @@ public class SecurityTest {
       cluster.admin().enableTable(LAHAR.transactions());
 
       assertRefused(() -> shipping.admin().invalidateTransaction(first.id()));
-      assertRefused(
-          () ->
-              shipping
-                  .tephra()
-                  .abort(
-                      new org.apache.tephra.Transaction(
-                          0, first.id(), new long[0], new long[0], 0)));
+      assertRefused(() ->
+          shipping
+              .tephra()
+              .abort(
+                  new org.apache.tephra.Transaction(0, first.id(), new long[0], new long[0], 0)));
 
       assertThat(billing.admin().invalidateTransaction(first.id()))
           .isEqualTo(Outcome.NOT_COMMITTED);
@@ -201,14 +197,13 @@ public class SecurityTest {
     grantApplication("producer");
     grant("producer", LAHAR.events(), WRITE);
     await()
-        .until(
-            () ->
-                !cluster
-                    .admin()
-                    .hasUserPermissions(
-                        "producer",
-                        List.of(Permission.newBuilder(LAHAR.events()).withActions(READ).build()))
-                    .get(0));
+        .until(() ->
+            !cluster
+                .admin()
+                .hasUserPermissions(
+                    "producer",
+                    List.of(Permission.newBuilder(LAHAR.events()).withActions(READ).build()))
+                .get(0));
     LaharClient producer = connect("producer");
 
     await().untilAsserted(() -> assertRefused(() -> producer.begin().take(queue, GROUP)));

@@ -72,15 +72,14 @@ public class AdminTest extends ClusterTest {
   public void manyClientsMayEnsureTheSameQueueAndGroupAtOnce() {
     QueueRef<String> queue = QueueRef.of(newName(), Codec.text());
     IntStream.range(0, 8)
-        .mapToObj(
-            unused ->
-                CompletableFuture.runAsync(
-                    () -> {
-                      admin.ensureQueue(queue);
-                      admin.ensureGroup(queue, GROUP, Routing.spread());
-                      send(queue, "event");
-                    },
-                    task -> new Thread(task).start()))
+        .mapToObj(_ ->
+            CompletableFuture.runAsync(
+                () -> {
+                  admin.ensureQueue(queue);
+                  admin.ensureGroup(queue, GROUP, Routing.spread());
+                  send(queue, "event");
+                },
+                task -> new Thread(task).start()))
         .toList()
         .forEach(CompletableFuture::join);
     assertThat(drain(queue)).hasSize(8);
@@ -111,15 +110,14 @@ public class AdminTest extends ClusterTest {
     IntStream.range(40, 80).forEach(sendOne);
 
     Map.of(GROUP, 7, "pages", 5)
-        .forEach(
-            (group, keys) -> {
-              List<Integer> got = Lists.transform(drain(queue, group), Integer::valueOf);
-              assertThat(got).hasSize(80).doesNotHaveDuplicates();
-              got.stream()
-                  .collect(Collectors.groupingBy(i -> i % keys))
-                  .values()
-                  .forEach(ofKey -> assertThat(ofKey).isSorted());
-            });
+        .forEach((group, keys) -> {
+          List<Integer> got = Lists.transform(drain(queue, group), Integer::valueOf);
+          assertThat(got).hasSize(80).doesNotHaveDuplicates();
+          got.stream()
+              .collect(Collectors.groupingBy(i -> i % keys))
+              .values()
+              .forEach(ofKey -> assertThat(ofKey).isSorted());
+        });
   }
 
   @Test
@@ -134,13 +132,12 @@ public class AdminTest extends ClusterTest {
     assertThat(admin.listGroups(queue)).isEmpty();
 
     admin.createGroup(queue, GROUP, Routing.hash("user"), GroupOption.FORCE);
-    lahar.inTransaction(
-        tx ->
-            assertThat(tx.take(queue, GROUP))
-                .hasSize(101)
-                .filteredOn(event -> event.value().equals("keyless"))
-                .extracting(Delivery::partition)
-                .containsExactly(0));
+    lahar.inTransaction(tx ->
+        assertThat(tx.take(queue, GROUP))
+            .hasSize(101)
+            .filteredOn(event -> event.value().equals("keyless"))
+            .extracting(Delivery::partition)
+            .containsExactly(0));
   }
 
   @Test

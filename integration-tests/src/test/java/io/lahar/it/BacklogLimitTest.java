@@ -30,11 +30,10 @@ public class BacklogLimitTest extends ClusterTest {
         .hasMessageContainingAll(queue.name(), "10 events");
     assertThat(admin.describeQueue(queue).spaceHeldBy()).hasValue("slow");
 
-    lahar.inTransaction(
-        tx -> {
-          assertThat(tx.take(queue, "slow").size()).isEqualTo(10);
-          tx.enqueue(queue, Event.of("from its own consumer"));
-        });
+    lahar.inTransaction(tx -> {
+      assertThat(tx.take(queue, "slow").size()).isEqualTo(10);
+      tx.enqueue(queue, Event.of("from its own consumer"));
+    });
     await().until(() -> !isFull(queue));
     assertThat(drain(queue)).containsExactly("from its own consumer");
   }

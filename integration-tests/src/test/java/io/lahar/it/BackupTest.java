@@ -49,10 +49,9 @@ public class BackupTest extends ClusterTest {
   public void aCopyHasOneMomentHoweverFarTheOriginalMovesMeanwhile() throws Exception {
     live.inTransaction(
         tx -> List.of("finished", "waiting").forEach(value -> tx.enqueue(queue, Event.of(value))));
-    live.inTransaction(
-        tx ->
-            tx.table(table)
-                .put(put("row", tx.take(queue, GROUP, BatchLimits.ofEvents(1)).values().get(0))));
+    live.inTransaction(tx ->
+        tx.table(table)
+            .put(put("row", tx.take(queue, GROUP, BatchLimits.ofEvents(1)).values().get(0))));
     ManualTransaction late = closeLater(live.begin());
     ManualTransaction dead = closeLater(live.begin());
     writeNow(late, table, "late", "uncommitted");
@@ -88,11 +87,10 @@ public class BackupTest extends ClusterTest {
     assertThat(cluster.rawCells(copied, new Scan())).hasSize(1);
     live.inTransaction(tx -> assertThat(read(tx, table, "row")).isEqualTo("waiting"));
     await()
-        .until(
-            () -> {
-              cluster.compact(events);
-              return cluster.rawCells(events, new Scan()).size() == 1;
-            });
+        .until(() -> {
+          cluster.compact(events);
+          return cluster.rawCells(events, new Scan()).size() == 1;
+        });
   }
 
   @Test
@@ -136,11 +134,10 @@ public class BackupTest extends ClusterTest {
 
   private void assertHolds(
       LaharClient client, TableName name, List<String> events, List<String> cells) {
-    client.inTransaction(
-        tx -> {
-          assertThat(tx.take(queue, GROUP).values()).isEqualTo(events);
-          assertThat(cellsOf(tx.table(name).scan(new Scan()))).isEqualTo(cells);
-        });
+    client.inTransaction(tx -> {
+      assertThat(tx.take(queue, GROUP).values()).isEqualTo(events);
+      assertThat(cellsOf(tx.table(name).scan(new Scan()))).isEqualTo(cells);
+    });
   }
 
   private LaharClient connectTo(String name) {

@@ -114,11 +114,10 @@ public class CleaningTest extends ClusterTest {
         newTable(ColumnFamilyDescriptorBuilder.newBuilder(FAMILY).setMaxVersions(2).build());
     write(table, "row", "older");
     try (RegionScanner keepsCopies = cluster.regions(table).get(0).getScanner(new Scan())) {
-      lahar.inTransaction(
-          tx -> {
-            writeNow(tx, table, "row", "replaced");
-            tx.table(table).put(put("row", "newer"));
-          });
+      lahar.inTransaction(tx -> {
+        writeNow(tx, table, "row", "replaced");
+        tx.table(table).put(put("row", "newer"));
+      });
       awaitSeenByAll();
       cluster.compact(table);
     }

@@ -48,13 +48,11 @@ public class CommitTest extends ClusterTest {
           tx.enqueue(out, Event.of("receipt for " + order));
         };
 
-    assertThatThrownBy(
-            () ->
-                lahar.inTransaction(
-                    tx -> {
-                      work.run(tx);
-                      throw new IOException("the user's own");
-                    }))
+    assertThatThrownBy(() ->
+            lahar.inTransaction(tx -> {
+              work.run(tx);
+              throw new IOException("the user's own");
+            }))
         .isInstanceOf(IOException.class);
     assertThat(read(table, "order")).isNull();
     assertThat(drain(out)).isEmpty();
@@ -73,12 +71,11 @@ public class CommitTest extends ClusterTest {
     network.loseReplyTo(Rpc.asking(Request.Begin.class));
     network.loseReplyTo(Rpc.writingTo(EVENTS));
     network.loseReplyTo(Rpc.asking(Request.Commit.class));
-    lahar.inTransaction(
-        tx -> {
-          runs.incrementAndGet();
-          tx.table(table).put(put("row", "value"));
-          tx.enqueue(queue, Event.of("event"));
-        });
+    lahar.inTransaction(tx -> {
+      runs.incrementAndGet();
+      tx.table(table).put(put("row", "value"));
+      tx.enqueue(queue, Event.of("event"));
+    });
     assertThat(runs).hasValue(1);
     assertThat(read(table, "row")).isEqualTo("value");
     assertThat(drain(queue)).containsExactly("event");
@@ -181,11 +178,10 @@ public class CommitTest extends ClusterTest {
   public void aLateCopyOfAWriteCannotReplaceALaterOne() throws Exception {
     TableName table = newTable();
     network.delay(Rpc.writingTo(table));
-    lahar.inTransaction(
-        tx -> {
-          writeNow(tx, table, "row", "first");
-          tx.table(table).put(put("row", "second"));
-        });
+    lahar.inTransaction(tx -> {
+      writeNow(tx, table, "row", "first");
+      tx.table(table).put(put("row", "second"));
+    });
     network.deliverDelayed();
     assertThat(read(table, "row")).isEqualTo("second");
   }
@@ -202,11 +198,10 @@ public class CommitTest extends ClusterTest {
       writeNow(dead, table, "dead", "value");
       assertThat(tephra.invalidate(dead.id())).isTrue();
       write(table, "live", "value");
-      lahar.inTransaction(
-          tx ->
-              assertThat(tx.table(table).scan(new Scan()))
-                  .extracting(Result::getRow)
-                  .containsExactly(Bytes.toBytes("live")));
+      lahar.inTransaction(tx ->
+          assertThat(tx.table(table).scan(new Scan()))
+              .extracting(Result::getRow)
+              .containsExactly(Bytes.toBytes("live")));
     }
     assertThat(calls)
         .hasSizeGreaterThan(2)

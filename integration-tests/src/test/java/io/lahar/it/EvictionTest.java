@@ -125,10 +125,9 @@ public class EvictionTest extends ClusterTest {
 
   private void awaitEvicted(long writer) {
     await()
-        .until(
-            () -> {
-              cluster.compact(EVENTS);
-              return storedPacksOf(List.of(writer)).isEmpty();
-            });
+        .until(() -> {
+          cluster.compact(EVENTS);
+          return storedPacksOf(List.of(writer)).isEmpty();
+        });
   }
 }

@@ -58,14 +58,13 @@ public final class GroupProcess {
                 System.out.println("lost " + partitions);
               }
             })
-        .start(
-            (tx, batch) -> {
-              ledger.record(tx, batch);
-              System.out.println("handling " + tx.id());
-              if (first.getAndSet(false)) {
-                checkState(System.in.read() >= 0);
-              }
-            })
+        .start((tx, batch) -> {
+          ledger.record(tx, batch);
+          System.out.println("handling " + tx.id());
+          if (first.getAndSet(false)) {
+            checkState(System.in.read() >= 0);
+          }
+        })
         .awaitStop();
   }
 }

@@ -60,10 +60,9 @@ public class HousekeepingTest extends ClusterTest {
     await().until(() -> lahar.outcome(Iterables.getLast(dead)) == Outcome.NOT_COMMITTED);
 
     await()
-        .until(
-            () ->
-                invalidIds().stream().filter(dead::contains).count() <= 32
-                    && !invalidIds().contains(dead.get(750)));
+        .until(() ->
+            invalidIds().stream().filter(dead::contains).count() <= 32
+                && !invalidIds().contains(dead.get(750)));
     assertThat(read(table, "row")).isEqualTo("committed");
     assertThat(drain(queue)).isEmpty();
     assertThat(cluster.admin().getLastMajorCompactionTimestamp(table)).isZero();
@@ -136,11 +135,10 @@ public class HousekeepingTest extends ClusterTest {
 
     own.worker(queue, GROUP).stopAfter(2).start((tx, batch) -> {}).awaitStop();
     await()
-        .until(
-            () ->
-                cluster
-                    .rawCells(namespace.events(), new Scan().setFilter(new KeyOnlyFilter()))
-                    .isEmpty());
+        .until(() ->
+            cluster
+                .rawCells(namespace.events(), new Scan().setFilter(new KeyOnlyFilter()))
+                .isEmpty());
   }
 
   private void awaitPruned(long id) {

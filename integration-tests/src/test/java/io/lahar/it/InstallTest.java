@@ -129,14 +129,12 @@ public class InstallTest extends ClusterTest {
   @Test
   public void f20_aCallInAnotherProtocolVersionIsRefusedWithBothVersions() throws Exception {
     try (Table host = cluster.connection().getTable(Namespace.DEFAULT.transactions())) {
-      assertThatThrownBy(
-              () ->
-                  host.append(
-                      new Append(COLUMN).addColumn(Guard.FAMILY, new byte[0], new byte[] {2})))
+      assertThatThrownBy(() ->
+              host.append(new Append(COLUMN).addColumn(Guard.FAMILY, new byte[0], new byte[] {2})))
           .hasMessageContainingAll("version 2", "version 1");
     }
     assertThat(admin.listTransactions())
-        .isSortedAccordingTo(Comparator.comparing(TransactionSummary::id));
+        .isSortedAccordingTo(Comparator.comparingLong(TransactionSummary::id));
   }
 
   private Path newerJar() throws IOException {

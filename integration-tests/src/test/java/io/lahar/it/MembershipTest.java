@@ -154,10 +154,9 @@ public class MembershipTest extends ClusterTest {
     List<Diary> diaries = Stream.generate(Diary::new).limit(6).toList();
     List<Worker> steady =
         diaries.stream()
-            .map(
-                diary ->
-                    closeLater(
-                        lahar.worker(ledger.queue(), GROUP).listener(diary).start(ledger::record)))
+            .map(diary ->
+                closeLater(
+                    lahar.worker(ledger.queue(), GROUP).listener(diary).start(ledger::record)))
             .toList();
     Handler<String> slowHandler =
         (tx, batch) -> {
@@ -167,10 +166,9 @@ public class MembershipTest extends ClusterTest {
     Worker slow = closeLater(lahar.worker(ledger.queue(), GROUP).start(slowHandler));
     List<Worker> seven = ImmutableList.<Worker>builder().addAll(steady).add(slow).build();
     await()
-        .until(
-            () ->
-                seven.stream().allMatch(worker -> Set.of(2, 3).contains(worker.partitions().size()))
-                    && seven.stream().mapToInt(worker -> worker.partitions().size()).sum() == 16);
+        .until(() ->
+            seven.stream().allMatch(worker -> Set.of(2, 3).contains(worker.partitions().size()))
+                && seven.stream().mapToInt(worker -> worker.partitions().size()).sum() == 16);
     List<Set<Integer>> before = Lists.newArrayList(Lists.transform(steady, Worker::partitions));
     diaries.forEach(diary -> diary.lost.clear());
 
@@ -206,14 +204,12 @@ public class MembershipTest extends ClusterTest {
         producer.awaitRounds(10);
         await()
             .ignoreExceptions()
-            .untilAsserted(
-                () ->
-                    ZKUtil.deleteNodeRecursively(cluster.hbase().getZooKeeperWatcher(), "/lahar"));
+            .untilAsserted(() ->
+                ZKUtil.deleteNodeRecursively(cluster.hbase().getZooKeeperWatcher(), "/lahar"));
         await()
-            .until(
-                () ->
-                    admin.describeGroup(ledger.queue(), GROUP).partitions().stream()
-                        .allMatch(p -> p.holder().isPresent()));
+            .until(() ->
+                admin.describeGroup(ledger.queue(), GROUP).partitions().stream()
+                    .allMatch(p -> p.holder().isPresent()));
       }
     }
     awaitShares(workers, 2, 2, 2);
@@ -238,10 +234,9 @@ public class MembershipTest extends ClusterTest {
 
   private static void awaitShares(List<Worker> workers, Integer... shares) {
     await()
-        .untilAsserted(
-            () ->
-                assertThat(workers)
-                    .extracting(worker -> worker.partitions().size())
-                    .containsExactly(shares));
+        .untilAsserted(() ->
+            assertThat(workers)
+                .extracting(worker -> worker.partitions().size())
+                .containsExactly(shares));
   }
 }

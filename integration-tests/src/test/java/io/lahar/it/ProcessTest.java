@@ -82,10 +82,9 @@ public class ProcessTest extends ClusterTest {
     Child resizer = start(ledger, "resize", 7);
     String node = "/lahar/lahar/" + storedState(ledger.queue()).group(GROUP).id();
     await()
-        .until(
-            () ->
-                ZKUtil.listChildrenNoWatch(cluster.hbase().getZooKeeperWatcher(), node).stream()
-                    .anyMatch(child -> child.startsWith("pause")));
+        .until(() ->
+            ZKUtil.listChildrenNoWatch(cluster.hbase().getZooKeeperWatcher(), node).stream()
+                .anyMatch(child -> child.startsWith("pause")));
     resizer.kill();
 
     release.countDown();

@@ -46,16 +46,15 @@ public class QueueTest extends ClusterTest {
         QueueRef.of(newQueue(Routing.hash("customer")).name(), Codec.json(Order.class));
     Order order = new Order("Åsa", 1_999);
     Instant time = Instant.parse("1969-07-20T20:17:40.5Z");
-    lahar.inTransaction(
-        tx ->
-            tx.enqueue(
-                orders,
-                Event.of(order)
-                    .key("customer", "Åsa")
-                    .key("shop", 7)
-                    .type("placed")
-                    .header("trace", "abc")
-                    .eventTime(time)));
+    lahar.inTransaction(tx ->
+        tx.enqueue(
+            orders,
+            Event.of(order)
+                .key("customer", "Åsa")
+                .key("shop", 7)
+                .type("placed")
+                .header("trace", "abc")
+                .eventTime(time)));
 
     Delivery<Order> delivery =
         Iterables.getOnlyElement(
@@ -88,19 +87,17 @@ public class QueueTest extends ClusterTest {
   public void theLargestEventPassesAloneAndALargerOneIsRefused() {
     QueueRef<String> queue = newOrderedQueue();
     String largest = "x".repeat(Event.MAX_PAYLOAD_BYTES);
-    lahar.inTransaction(
-        tx -> {
-          tx.enqueue(queue, Event.of(""));
-          assertThatThrownBy(() -> tx.enqueue(queue, Event.of(largest + "x")))
-              .isInstanceOf(LimitExceededException.class)
-              .hasMessageContaining("8 MiB");
-          assertThatThrownBy(
-                  () -> tx.enqueue(queue, Event.of("").header("big", "x".repeat(1 << 16))))
-              .isInstanceOf(LimitExceededException.class)
-              .hasMessageContaining("64 KiB");
-          tx.enqueue(queue, Event.of(largest));
-          tx.enqueue(queue, Event.of("last"));
-        });
+    lahar.inTransaction(tx -> {
+      tx.enqueue(queue, Event.of(""));
+      assertThatThrownBy(() -> tx.enqueue(queue, Event.of(largest + "x")))
+          .isInstanceOf(LimitExceededException.class)
+          .hasMessageContaining("8 MiB");
+      assertThatThrownBy(() -> tx.enqueue(queue, Event.of("").header("big", "x".repeat(1 << 16))))
+          .isInstanceOf(LimitExceededException.class)
+          .hasMessageContaining("64 KiB");
+      tx.enqueue(queue, Event.of(largest));
+      tx.enqueue(queue, Event.of("last"));
+    });
     assertThat(take(queue, BatchLimits.DEFAULT)).containsExactly("");
     assertThat(take(queue, BatchLimits.DEFAULT).equals(List.of(largest))).isTrue();
     assertThat(take(queue, BatchLimits.DEFAULT)).containsExactly("last");
@@ -110,11 +107,10 @@ public class QueueTest extends ClusterTest {
   public void aProducerMayReuseItsArray() {
     QueueRef<String> queue = newOrderedQueue();
     byte[] reused = {'a'};
-    lahar.inTransaction(
-        tx -> {
-          tx.enqueue(QueueRef.of(queue.name(), Codec.bytes()), Event.of(reused));
-          reused[0] = 'b';
-        });
+    lahar.inTransaction(tx -> {
+      tx.enqueue(QueueRef.of(queue.name(), Codec.bytes()), Event.of(reused));
+      reused[0] = 'b';
+    });
     assertThat(drain(queue)).containsExactly("a");
   }
 
@@ -168,11 +164,10 @@ public class QueueTest extends ClusterTest {
     AtomicInteger committed = new AtomicInteger();
     try (Background consumer = new Background(() -> seen.addAll(take(queue, BatchLimits.DEFAULT)));
         Background producer =
-            new Background(
-                () -> {
-                  send(queue, Integer.toString(committed.getAndIncrement()));
-                  rollBackAfterWriting(queue, table);
-                })) {
+            new Background(() -> {
+              send(queue, Integer.toString(committed.getAndIncrement()));
+              rollBackAfterWriting(queue, table);
+            })) {
       for (int moves = 0; moves < 4; moves++) {
         producer.awaitRounds(20);
         consumer.awaitRounds(1);

@@ -34,13 +34,12 @@ public class ResizeTest extends ClusterTest {
     Ledger ledger = newLedger(4);
     ledger.send(lahar, 40, 100);
     List<Worker> workers =
-        Stream.generate(
-                () ->
-                    connect()
-                        .worker(ledger.queue(), GROUP)
-                        .threads(2)
-                        .limits(BatchLimits.ofEvents(40))
-                        .start(ledger::record))
+        Stream.generate(() ->
+                connect()
+                    .worker(ledger.queue(), GROUP)
+                    .threads(2)
+                    .limits(BatchLimits.ofEvents(40))
+                    .start(ledger::record))
             .limit(2)
             .toList();
     try (Background producer = new Background(() -> ledger.send(lahar, 1, 10))) {
@@ -50,10 +49,8 @@ public class ResizeTest extends ClusterTest {
           ledger.enqueue(open, "slow", 20);
           assertThat(admin.resizeGroup(ledger.queue(), GROUP, size)).isEqualTo(before);
           await()
-              .until(
-                  () ->
-                      workers.stream().mapToInt(worker -> worker.partitions().size()).sum()
-                          == size);
+              .until(() ->
+                  workers.stream().mapToInt(worker -> worker.partitions().size()).sum() == size);
           producer.awaitRounds(10);
           open.commit();
         }
@@ -111,12 +108,9 @@ public class ResizeTest extends ClusterTest {
     Ledger ledger = newLedger(64);
     ledger.send(lahar, 20, 100);
     try (Background consumer =
-        new Background(
-            () ->
-                lahar.inTransaction(
-                    tx ->
-                        ledger.record(
-                            tx, tx.take(ledger.queue(), GROUP, BatchLimits.ofEvents(5)))))) {
+        new Background(() ->
+            lahar.inTransaction(tx ->
+                ledger.record(tx, tx.take(ledger.queue(), GROUP, BatchLimits.ofEvents(5)))))) {
       for (int size : List.of(512, 3)) {
         consumer.awaitRounds(5);
         admin.resizeGroup(ledger.queue(), GROUP, size);
@@ -155,14 +149,11 @@ public class ResizeTest extends ClusterTest {
     QueueRef<String> queue = newQueue(Routing.hash("page").partitions(64));
     admin.createGroup(queue, "users", Routing.hash("user").partitions(2));
     await()
-        .until(
-            () ->
-                storedState(queue).activeLayouts().stream()
-                    .allMatch(layout -> layout.completeAfter() != Layout.UNBOUNDED));
-    lahar.inTransaction(
-        tx ->
-            numbers(0, 900)
-                .forEach(i -> tx.enqueue(queue, Event.of(i).key("user", i).key("page", i))));
+        .until(() ->
+            storedState(queue).activeLayouts().stream()
+                .allMatch(layout -> layout.completeAfter() != Layout.UNBOUNDED));
+    lahar.inTransaction(tx ->
+        numbers(0, 900).forEach(i -> tx.enqueue(queue, Event.of(i).key("user", i).key("page", i))));
     admin.resizeGroup(queue, "users", 32);
     List<Rpc> scans = network.record(Rpc.scanning(EVENTS));
     assertThat(drain(queue, "users")).hasSize(900);

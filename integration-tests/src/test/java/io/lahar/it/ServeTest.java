@@ -62,12 +62,10 @@ public class ServeTest {
             () -> {
               String name = UUID.randomUUID().toString();
               try {
-                lahar.inTransaction(
-                    tx ->
-                        QUEUES.forEach(
-                            queue ->
-                                Collections.nCopies(EVENTS_PER_QUEUE, name)
-                                    .forEach(value -> tx.enqueue(queue, Event.of(value)))));
+                lahar.inTransaction(tx ->
+                    QUEUES.forEach(queue ->
+                        Collections.nCopies(EVENTS_PER_QUEUE, name)
+                            .forEach(value -> tx.enqueue(queue, Event.of(value)))));
                 acknowledged.add(name);
               } catch (OutcomeUnknownException e) {
                 inDoubt.put(e.transactionId(), name);
@@ -86,9 +84,8 @@ public class ServeTest {
 
     try (Child server = serve(data);
         LaharClient lahar = LaharClient.connect(EmbeddedCluster.find(data).orElseThrow())) {
-      inDoubt.forEach(
-          (id, name) ->
-              (lahar.outcome(id) == Outcome.COMMITTED ? acknowledged : refused).add(name));
+      inDoubt.forEach((id, name) ->
+          (lahar.outcome(id) == Outcome.COMMITTED ? acknowledged : refused).add(name));
       for (QueueRef<String> queue : QUEUES) {
         Multiset<String> got =
             HashMultiset.create(

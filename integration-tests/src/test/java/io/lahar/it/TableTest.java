@@ -95,23 +95,21 @@ public class TableTest extends ClusterTest {
   public void deletesTakeAColumnAFamilyOrARow() throws Exception {
     TableName table =
         newTable(ColumnFamilyDescriptorBuilder.of(FAMILY), ColumnFamilyDescriptorBuilder.of(OTHER));
-    lahar.inTransaction(
-        tx ->
-            tx.table(table)
-                .put(
-                    put("row", "1")
-                        .addColumn(FAMILY, OTHER, Bytes.toBytes("2"))
-                        .addColumn(OTHER, COLUMN, Bytes.toBytes("3"))));
+    lahar.inTransaction(tx ->
+        tx.table(table)
+            .put(
+                put("row", "1")
+                    .addColumn(FAMILY, OTHER, Bytes.toBytes("2"))
+                    .addColumn(OTHER, COLUMN, Bytes.toBytes("3"))));
 
     lahar.inTransaction(tx -> tx.table(table).delete(new Delete(ROW).addColumns(FAMILY, COLUMN)));
     assertThat(scan(table, new Scan())).containsExactly("row=2", "row=3");
     lahar.inTransaction(tx -> tx.table(table).delete(new Delete(ROW).addFamily(FAMILY)));
     assertThat(scan(table, new Scan())).containsExactly("row=3");
-    lahar.inTransaction(
-        tx -> {
-          tx.table(table).delete(new Delete(ROW));
-          tx.table(table).put(put("row", "4"));
-        });
+    lahar.inTransaction(tx -> {
+      tx.table(table).delete(new Delete(ROW));
+      tx.table(table).put(put("row", "4"));
+    });
     assertThat(scan(table, new Scan())).containsExactly("row=4");
   }
 

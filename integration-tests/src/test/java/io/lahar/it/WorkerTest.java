@@ -69,10 +69,9 @@ public class WorkerTest extends ClusterTest {
   @Test
   public void anEventThatAlwaysFailsHoldsUpOnlyWhatFollowsInItsPartition() {
     QueueRef<String> queue = newQueue(Routing.hash("key").partitions(4));
-    lahar.inTransaction(
-        tx ->
-            Stream.of("before", "poison", "after")
-                .forEach(value -> tx.enqueue(queue, Event.of(value).key("key", 0))));
+    lahar.inTransaction(tx ->
+        Stream.of("before", "poison", "after")
+            .forEach(value -> tx.enqueue(queue, Event.of(value).key("key", 0))));
     closeLater(
         lahar
             .worker(queue, GROUP)
@@ -82,22 +81,20 @@ public class WorkerTest extends ClusterTest {
         tx -> numbers(0, 100).forEach(i -> tx.enqueue(queue, Event.of(i).key("key", i))));
 
     await()
-        .until(
-            () ->
-                admin.describeGroup(queue, GROUP).partitions().stream()
-                        .filter(p -> p.backlog() > 0)
-                        .count()
-                    == 1);
+        .until(() ->
+            admin.describeGroup(queue, GROUP).partitions().stream()
+                    .filter(p -> p.backlog() > 0)
+                    .count()
+                == 1);
     await()
-        .until(
-            () -> {
-              try (ManualTransaction peek = lahar.begin()) {
-                return peek.take(queue, GROUP)
-                    .values()
-                    .subList(0, 2)
-                    .equals(List.of("poison", "after"));
-              }
-            });
+        .until(() -> {
+          try (ManualTransaction peek = lahar.begin()) {
+            return peek.take(queue, GROUP)
+                .values()
+                .subList(0, 2)
+                .equals(List.of("poison", "after"));
+          }
+        });
   }
 
   @Test

@@ -69,11 +69,10 @@ public final class LaharClient implements AutoCloseable {
    * @throws OutcomeUnknownException if the commit got no answer; the work is not run again
    */
   public <X extends Exception> void inTransaction(Work<X> work) throws X {
-    callInTransaction(
-        tx -> {
-          work.run(tx);
-          return true;
-        });
+    callInTransaction(tx -> {
+      work.run(tx);
+      return true;
+    });
   }
 
   /** As {@link #inTransaction}, and returns what the attempt that committed returned. */

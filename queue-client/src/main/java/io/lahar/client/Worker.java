@@ -45,7 +45,7 @@ public interface Worker extends AutoCloseable {
 
   /** As {@link #awaitStop(Duration)}, for as long as it takes. */
   default void awaitStop() throws InterruptedException {
-    var unused = awaitStop(ChronoUnit.FOREVER.getDuration());
+    var _ = awaitStop(ChronoUnit.FOREVER.getDuration());
   }
 
   /**

@@ -72,14 +72,13 @@ final class BacklogGate implements Chore.Round {
       }
     }
     // In a transaction of its own, because a slow count would lose to every rise of the floor.
-    client.run(
-        tx -> {
-          Catalog catalog = new Catalog(tx);
-          catalog
-              .findQueue(name)
-              .filter(now -> now.limit().equals(queue.limit()))
-              .ifPresent(now -> catalog.save(now.withLimit(found)));
-          return found;
-        });
+    client.run(tx -> {
+      Catalog catalog = new Catalog(tx);
+      catalog
+          .findQueue(name)
+          .filter(now -> now.limit().equals(queue.limit()))
+          .ifPresent(now -> catalog.save(now.withLimit(found)));
+      return found;
+    });
   }
 }

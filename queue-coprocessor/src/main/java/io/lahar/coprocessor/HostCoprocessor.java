@@ -64,6 +64,7 @@ public final class HostCoprocessor extends LaharObserver {
   @Override
   public Result preAppend(ObserverContext<RegionCoprocessorEnvironment> context, Append append)
       throws IOException {
+    rights().requireWrite(context);
     TransactionHost current = host;
     List<Cell> cells = append.getFamilyCellMap().get(Guard.FAMILY);
     if (current == null) {
@@ -75,10 +76,9 @@ public final class HostCoprocessor extends LaharObserver {
     // Questions write nothing to the log, so HBase would let a deposed host answer them.
     link().tenure().check();
     Answer answer =
-        checked(
-            () ->
-                current.answer(
-                    rights().callerOf(context), Call.decode(CellUtil.cloneValue(cells.get(0)))));
+        checked(() ->
+            current.answer(
+                rights().callerOf(context), Call.decode(CellUtil.cloneValue(cells.get(0)))));
     context.bypass();
     byte[] qualifier = HConstants.EMPTY_BYTE_ARRAY;
     return Result.create(

@@ -41,12 +41,11 @@ public final class RegionStorage implements HostRegion {
 
   @Override
   public List<byte[]> values(Scan scan) throws IOException {
-    return forAllCallers(
-        () -> {
-          List<byte[]> values = new ArrayList<>();
-          Cells.forEach(region, scan, cell -> values.add(CellUtil.cloneValue(cell)));
-          return values;
-        });
+    return forAllCallers(() -> {
+      List<byte[]> values = new ArrayList<>();
+      Cells.forEach(region, scan, cell -> values.add(CellUtil.cloneValue(cell)));
+      return values;
+    });
   }
 
   // One caller's thread works for a whole batch, and HBase would give up when that caller does.

@@ -45,14 +45,27 @@ final class Rights {
    * by, and a counter would start again from zero.
    */
   void requireRead(ObserverContext<RegionCoprocessorEnvironment> context) throws IOException {
+    require(context, Permission.Action.READ);
+  }
+
+  /**
+   * HBase can be set to check a write only when it stores it, which a call to the host never is.
+   */
+  void requireWrite(ObserverContext<RegionCoprocessorEnvironment> context) throws IOException {
+    require(context, Permission.Action.WRITE);
+  }
+
+  private void require(
+      ObserverContext<RegionCoprocessorEnvironment> context, Permission.Action right)
+      throws IOException {
     User user = context.getCaller().orElse(null);
-    if (grants != null
-        && user != null
-        && !grants.authorizeUserTable(user, table, Permission.Action.READ)) {
+    if (grants != null && user != null && !grants.authorizeUserTable(user, table, right)) {
       throw new AccessDeniedException(
           "User '"
               + user.getShortName()
-              + "' needs the right READ on the whole of table "
+              + "' needs the right "
+              + right
+              + " on the whole of table "
               + table
               + ".");
     }

@@ -63,25 +63,22 @@ final class BackupTrial {
       lahar.admin().restoreInPlace(awaitName());
       Set<Long> restored = copy.books(rig.connection).receipts();
       Sets.difference(acknowledgedBefore, restored)
-          .forEach(
-              id ->
-                  violations.add(
-                      Violations.Kind.LOSS,
-                      "the backup lacks " + id + ", which had committed before it."));
+          .forEach(id ->
+              violations.add(
+                  Violations.Kind.LOSS,
+                  "the backup lacks " + id + ", which had committed before it."));
       Sets.difference(restored, live.receipts())
-          .forEach(
-              id ->
-                  violations.add(
-                      Violations.Kind.UNCOMMITTED_READ,
-                      "the backup has " + id + ", which never committed."));
+          .forEach(id ->
+              violations.add(
+                  Violations.Kind.UNCOMMITTED_READ,
+                  "the backup has " + id + ", which never committed."));
       for (TableName table :
           List.of(
               copy.accounts(), copy.sequences(), TableName.valueOf(copy.namespace(), "events"))) {
         Sets.difference(writersOfCells(table), restored)
-            .forEach(
-                id ->
-                    violations.add(
-                        Violations.Kind.UNCOMMITTED_READ, table + " has a cell of " + id + "."));
+            .forEach(id ->
+                violations.add(
+                    Violations.Kind.UNCOMMITTED_READ, table + " has a cell of " + id + "."));
       }
 
       new Consumers(copy, new History(copy.historyIn(rig.folder))).start(lahar);
@@ -90,7 +87,7 @@ final class BackupTrial {
           new ArrayList<>(Collections2.filter(liveHistory, entry -> restored.contains(entry.id())));
       Books books = copy.books(rig.connection);
       history.addAll(History.readAll(copy.historyIn(rig.folder)));
-      var unused = new Checker("the restored copy", books, violations).check(history);
+      var _ = new Checker("the restored copy", books, violations).check(history);
     }
   }
 

@@ -34,11 +34,10 @@ final class Failovers {
     host.kill();
     Stopwatch clock = Stopwatch.createStarted();
     CompletableFuture<Duration> committed =
-        CompletableFuture.supplyAsync(
-            () -> {
-              rig.lahar.inTransaction(tx -> {});
-              return clock.elapsed();
-            });
+        CompletableFuture.supplyAsync(() -> {
+          rig.lahar.inTransaction(tx -> {});
+          return clock.elapsed();
+        });
     // The master writes a region's new place once the region is open there.
     Patience.require("the host's region reopens", () -> !rig.host().equals(before));
     Duration reopened = clock.elapsed();

@@ -24,9 +24,8 @@ final class Gauges implements AutoCloseable {
   Gauges(Rig rig, Consumer<String> say) {
     this.rig = rig;
     this.say = say;
-    var unusedSamples =
-        timer.scheduleWithFixedDelay(() -> attempt(this::sample), 5, 5, TimeUnit.SECONDS);
-    var unusedLines = timer.scheduleAtFixedRate(() -> attempt(this::line), 1, 1, TimeUnit.MINUTES);
+    var _ = timer.scheduleWithFixedDelay(() -> attempt(this::sample), 5, 5, TimeUnit.SECONDS);
+    var _ = timer.scheduleAtFixedRate(() -> attempt(this::line), 1, 1, TimeUnit.MINUTES);
   }
 
   @Override

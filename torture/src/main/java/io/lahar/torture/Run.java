@@ -118,11 +118,10 @@ final class Run {
     Patience.require(
         "money moves again",
         () ->
-            rig.lahar.callInTransaction(
-                tx -> {
-                  since.compareAndSet(0, tx.id());
-                  return Bank.LIVE.lastCredit(tx) > since.get();
-                }));
+            rig.lahar.callInTransaction(tx -> {
+              since.compareAndSet(0, tx.id());
+              return Bank.LIVE.lastCredit(tx) > since.get();
+            }));
   }
 
   // An order that was under way may commit late, so the clients start afresh with none.

@@ -31,9 +31,8 @@ public class AccessLogFormatTest {
             .put("\"GET /caf\uFFFD HTTP/1.1\" 200 1", "/caf\uFFFD")
             .put("\"GET /" + "a".repeat(8_000) + " HTTP/1.1\"", "/" + "a".repeat(8_000))
             .buildOrThrow();
-    pages.forEach(
-        (rest, page) ->
-            assertThat(AccessLogFormat.parse(BEFORE + rest)).contains(new Hit("192.0.2.1", page)));
+    pages.forEach((rest, page) ->
+        assertThat(AccessLogFormat.parse(BEFORE + rest)).contains(new Hit("192.0.2.1", page)));
   }
 
   @Test

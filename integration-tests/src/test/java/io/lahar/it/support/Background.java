@@ -20,14 +20,13 @@ public final class Background implements AutoCloseable {
 
   public Background(Step step) {
     loop =
-        new FutureTask<>(
-            () -> {
-              while (!closed) {
-                step.run();
-                rounds.incrementAndGet();
-              }
-              return null;
-            });
+        new FutureTask<>(() -> {
+          while (!closed) {
+            step.run();
+            rounds.incrementAndGet();
+          }
+          return null;
+        });
     new Thread(loop, "background").start();
   }
 

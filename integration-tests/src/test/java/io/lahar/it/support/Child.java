@@ -72,14 +72,12 @@ public final class Child implements AutoCloseable {
   public void awaitLines(String start, int count) {
     await()
         .atMost(Duration.ofMinutes(2))
-        .until(
-            () -> {
-              boolean alive = process.isAlive();
-              boolean seen =
-                  lines().stream().filter(line -> line.startsWith(start)).count() >= count;
-              assertThat(seen || alive).as("alive, with errors: %s", errors()).isTrue();
-              return seen;
-            });
+        .until(() -> {
+          boolean alive = process.isAlive();
+          boolean seen = lines().stream().filter(line -> line.startsWith(start)).count() >= count;
+          assertThat(seen || alive).as("alive, with errors: %s", errors()).isTrue();
+          return seen;
+        });
   }
 
   public int awaitExit() throws InterruptedException {

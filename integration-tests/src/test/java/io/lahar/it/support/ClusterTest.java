@@ -219,11 +219,10 @@ public abstract class ClusterTest {
   protected static List<String> cellsOf(Iterable<Result> rows) {
     return Streams.stream(rows)
         .flatMap(row -> row.listCells().stream())
-        .map(
-            cell ->
-                Bytes.toString(CellUtil.cloneRow(cell))
-                    + "="
-                    + Bytes.toString(CellUtil.cloneValue(cell)))
+        .map(cell ->
+            Bytes.toString(CellUtil.cloneRow(cell))
+                + "="
+                + Bytes.toString(CellUtil.cloneValue(cell)))
         .toList();
   }
 

@@ -76,14 +76,13 @@ public final class Ledger {
   /** Every event has had its effect once, and each account's in order. */
   public void assertExact(LaharClient lahar) {
     ListMultimap<String, String> effects = ArrayListMultimap.create();
-    lahar.inTransaction(
-        tx -> {
-          for (Result row : tx.table(table).scan(new Scan())) {
-            effects.put(
-                Splitter.on(' ').splitToList(Bytes.toString(row.getRow())).get(0),
-                Bytes.toString(row.value()));
-          }
-        });
+    lahar.inTransaction(tx -> {
+      for (Result row : tx.table(table).scan(new Scan())) {
+        effects.put(
+            Splitter.on(' ').splitToList(Bytes.toString(row.getRow())).get(0),
+            Bytes.toString(row.value()));
+      }
+    });
     assertThat(effects.keySet()).isNotEmpty().isEqualTo(sent.elementSet());
     for (String account : sent.elementSet()) {
       assertThat(effects.get(account))

@@ -155,7 +155,7 @@ public final class Network {
             return reply;
           };
       if (trap.get().fault() == Fault.LOSE_REPLY) {
-        var unused = send.get().thenRun(() -> fail(caller, done));
+        var _ = send.get().thenRun(() -> fail(caller, done));
       } else {
         delayed.add(send);
         fail(caller, done);

@@ -25,7 +25,7 @@ public final class ReadCounter implements RegionCoprocessor, RegionObserver {
 
   /** Starts counting for the table, which lasts until {@link #stopWatching}. */
   public static LongAdder watch(TableName table) {
-    return CELLS.computeIfAbsent(table, unused -> new LongAdder());
+    return CELLS.computeIfAbsent(table, _ -> new LongAdder());
   }
 
   public static void stopWatching() {

@@ -20,10 +20,9 @@ public record Rpc(Message request) {
     return rpc ->
         rpc.request() instanceof ClientProtos.MultiRequest multi
             && multi.getRegionActionList().stream()
-                .anyMatch(
-                    region ->
-                        isOf(table, region.getRegion().getValue().toByteArray())
-                            && region.getAction(0).hasMutation());
+                .anyMatch(region ->
+                    isOf(table, region.getRegion().getValue().toByteArray())
+                        && region.getAction(0).hasMutation());
   }
 
   public static Predicate<Rpc> scanning(TableName table) {

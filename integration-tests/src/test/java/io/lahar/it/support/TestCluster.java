@@ -156,16 +156,15 @@ public final class TestCluster {
         connection().getRegionLocator(table).getRegionLocation(row, true).getRegion();
     // A region that came of a split cannot split again until it has files of its own.
     await()
-        .until(
-            () -> {
-              for (HRegion region : regions(table)) {
-                if (region.getRegionInfo().equals(parent) && !region.isSplittable()) {
-                  region.compact(true);
-                  return false;
-                }
-              }
-              return true;
-            });
+        .until(() -> {
+          for (HRegion region : regions(table)) {
+            if (region.getRegionInfo().equals(parent) && !region.isSplittable()) {
+              region.compact(true);
+              return false;
+            }
+          }
+          return true;
+        });
     admin().splitRegionAsync(parent.getRegionName(), row).get(1, TimeUnit.MINUTES);
   }
 

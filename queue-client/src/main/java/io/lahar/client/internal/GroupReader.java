@@ -69,10 +69,8 @@ public final class GroupReader {
     }
     // All or nothing: a caller that outlives a failed take must not commit cursors for unseen
     // events.
-    tx.failOnError(
-        () ->
-            moved.forEach(
-                (partition, progress) -> catalog.saveProgress(group, partition, progress)));
+    tx.failOnError(() ->
+        moved.forEach((partition, progress) -> catalog.saveProgress(group, partition, progress)));
     tx.announce(Topics.ofCursors(queue.id()));
     Set<Integer> caughtUp =
         Maps.filterValues(moved, progress -> progress.hasReached(tx.snapshot())).keySet();

@@ -139,12 +139,11 @@ public final class RangeReader {
             ? stored.overlapping(range).boxed()
             : occupancy.of(layout, cursor, lastWriter, scanner).stream();
     return partitions
-        .map(
-            partition -> {
-              boolean whole = range.encloses(aligned ? stored.rangeOf(partition) : KeyRange.ALL);
-              KeyFilter keys = whole ? null : new KeyFilter(home.partitioning().rule(), range);
-              return new Lane(new StoredPartition(layout.id(), partition), lastWriter, keys);
-            })
+        .map(partition -> {
+          boolean whole = range.encloses(aligned ? stored.rangeOf(partition) : KeyRange.ALL);
+          KeyFilter keys = whole ? null : new KeyFilter(home.partitioning().rule(), range);
+          return new Lane(new StoredPartition(layout.id(), partition), lastWriter, keys);
+        })
         .toList();
   }
 

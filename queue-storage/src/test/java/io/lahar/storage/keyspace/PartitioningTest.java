@@ -25,10 +25,9 @@ public class PartitioningTest {
       random
           .longs(1_000)
           .mapToObj(Point::ofHash)
-          .forEach(
-              point ->
-                  assertThat(partitioning.rangeOf(partitioning.partitionOf(point)).contains(point))
-                      .isTrue());
+          .forEach(point ->
+              assertThat(partitioning.rangeOf(partitioning.partitionOf(point)).contains(point))
+                  .isTrue());
     }
   }
 

@@ -120,11 +120,10 @@ final class ConsumerActor implements Actor {
   private Progress retargeted(Progress progress) {
     return new Progress(
         progress.spans().stream()
-            .map(
-                span ->
-                    new Progress.Span(
-                        span.range(),
-                        new Cursor(span.cursor().done(), tx.snapshot(), span.cursor().position())))
+            .map(span ->
+                new Progress.Span(
+                    span.range(),
+                    new Cursor(span.cursor().done(), tx.snapshot(), span.cursor().position())))
             .toList());
   }
 }

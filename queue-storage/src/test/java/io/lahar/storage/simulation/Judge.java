@@ -97,14 +97,13 @@ final class Judge {
 
   /** Call it when every group has read all there is. */
   void checkNothingIsOwed() {
-    groups.forEach(
-        (name, reader) -> {
-          for (Sent event : events) {
-            if (event.committed != Long.MAX_VALUE && reader.isOwed(event)) {
-              throw new Violation(Violation.Kind.LOSS, "event " + event.serial + " in " + name);
-            }
-          }
-        });
+    groups.forEach((name, reader) -> {
+      for (Sent event : events) {
+        if (event.committed != Long.MAX_VALUE && reader.isOwed(event)) {
+          throw new Violation(Violation.Kind.LOSS, "event " + event.serial + " in " + name);
+        }
+      }
+    });
   }
 
   long finishedCount() {

@@ -85,20 +85,16 @@ public final class Checker {
     List<LongList> accounts =
         Stream.<LongList>generate(LongArrayList::new).limit(Transfer.ACCOUNTS).toList();
     valuesOf(orders)
-        .forEach(
-            transfer -> {
-              LongList earlier = accounts.get(Transfer.from(transfer));
-              if (Transfer.sequence(transfer) == earlier.size()) {
-                earlier.add(transfer);
-              } else {
-                report(
-                    Transfer.sequence(transfer) < earlier.size() ? Kind.DOUBLE : Kind.LOSS,
-                    Transfer.describe(transfer)
-                        + " was ordered where "
-                        + earlier.size()
-                        + " was due");
-              }
-            });
+        .forEach(transfer -> {
+          LongList earlier = accounts.get(Transfer.from(transfer));
+          if (Transfer.sequence(transfer) == earlier.size()) {
+            earlier.add(transfer);
+          } else {
+            report(
+                Transfer.sequence(transfer) < earlier.size() ? Kind.DOUBLE : Kind.LOSS,
+                Transfer.describe(transfer) + " was ordered where " + earlier.size() + " was due");
+          }
+        });
     return accounts;
   }
 
@@ -177,11 +173,10 @@ public final class Checker {
     }
     committed.get(Entry.Kind.AUDIT).stream()
         .filter(audit -> audit.values()[0] != 0)
-        .forEach(
-            audit ->
-                report(
-                    Kind.MONEY,
-                    "audit " + audit.id() + " found the total off by " + audit.values()[0]));
+        .forEach(audit ->
+            report(
+                Kind.MONEY,
+                "audit " + audit.id() + " found the total off by " + audit.values()[0]));
   }
 
   private static void move(Map<String, Long> balances, String from, String to, long transfer) {

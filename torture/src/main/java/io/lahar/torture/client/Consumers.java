@@ -29,14 +29,12 @@ public final class Consumers {
   /** The workers end with the client. */
   public void start(LaharClient lahar) {
     for (Bank.Stage stage : Bank.Stage.values()) {
-      var unused =
+      var _ =
           lahar
               .worker(stage.queue(), stage.group())
               .maxWait(MAX_WAIT)
-              .onError(
-                  error ->
-                      System.err.println(
-                          LocalTime.now(ZoneOffset.UTC) + " " + stage + ": " + error))
+              .onError(error ->
+                  System.err.println(LocalTime.now(ZoneOffset.UTC) + " " + stage + ": " + error))
               .start((tx, batch) -> handle(stage, new Errand(bank, tx), batch));
     }
   }

@@ -27,7 +27,7 @@ public final class Launcher implements AutoCloseable {
     this.folder = folder;
     Files.createDirectories(folder.resolve("logs"));
     Files.createDirectories(settingsFolder());
-    var unused =
+    var _ =
         supervisor.scheduleWithFixedDelay(
             () -> nodes.forEach(Node::restartIfDead), 1, 1, TimeUnit.SECONDS);
     Runtime.getRuntime().addShutdownHook(new Thread(this::close));

@@ -34,13 +34,11 @@ final class ZooKeeperProcess {
     new BufferedReader(new InputStreamReader(System.in, UTF_8))
         .lines()
         .map(Integer::valueOf)
-        .forEach(
-            timeout ->
-                Maps.filterValues(
-                        Map.copyOf(server.getZKDatabase().getSessionWithTimeOuts()),
-                        timeout::equals)
-                    .keySet()
-                    .forEach(server::expire));
+        .forEach(timeout ->
+            Maps.filterValues(
+                    Map.copyOf(server.getZKDatabase().getSessionWithTimeOuts()), timeout::equals)
+                .keySet()
+                .forEach(server::expire));
     Runtime.getRuntime().halt(0);
   }
 }

@@ -89,7 +89,7 @@ public class CheckerTest {
 
   private Multiset<Violations.Kind> violations() {
     Violations found = new Violations();
-    var unused = new Checker("a test", books, found).check(history);
+    var _ = new Checker("a test", books, found).check(history);
     return found.counts();
   }
 }

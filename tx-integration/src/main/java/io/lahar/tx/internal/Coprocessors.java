@@ -60,18 +60,16 @@ public final class Coprocessors {
    */
   public static Optional<Attachment> of(TableDescriptor table) {
     return find(table)
-        .filter(
-            found ->
-                table
-                    .getTableName()
-                    .getNameAsString()
-                    .equals(found.getProperties().get(TABLE_PROPERTY)))
-        .map(
-            found ->
-                new Attachment(
-                    found.getClassName(),
-                    new Namespace(requireNonNull(found.getProperties().get(NAMESPACE_PROPERTY))),
-                    found.getJarPath().orElse(null)));
+        .filter(found ->
+            table
+                .getTableName()
+                .getNameAsString()
+                .equals(found.getProperties().get(TABLE_PROPERTY)))
+        .map(found ->
+            new Attachment(
+                found.getClassName(),
+                new Namespace(requireNonNull(found.getProperties().get(NAMESPACE_PROPERTY))),
+                found.getJarPath().orElse(null)));
   }
 
   /** Where the table's coprocessor is loaded from, or null for the class path. */

@@ -112,7 +112,7 @@ public final class Administrator implements LaharAdmin {
 
   @Override
   public void ensureQueue(QueueRef<?> queue) {
-    var unused = editor.createQueue(queue.name());
+    var _ = editor.createQueue(queue.name());
   }
 
   @Override
@@ -200,7 +200,7 @@ public final class Administrator implements LaharAdmin {
       return partitions;
     }
     // A size that would be refused must not pause anything.
-    var unused = state.withGroup(group.generation(), group.resized(group.generation(), partitions));
+    var _ = state.withGroup(group.generation(), group.resized(group.generation(), partitions));
     try (Pause pause = services.coordinator().pause(group.id(), RESIZE_PATIENCE)) {
       QueueState before =
           editor.edit(queue.name(), named(groupName), edit -> edit.resize(groupName, partitions));

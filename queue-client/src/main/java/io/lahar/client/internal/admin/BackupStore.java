@@ -42,11 +42,10 @@ final class BackupStore {
 
   List<BackupSummary> list() {
     return snapshots(MANIFEST_PREFIX + ".*").stream()
-        .map(
-            found ->
-                new BackupSummary(
-                    found.getName().substring(MANIFEST_PREFIX.length()),
-                    Instant.ofEpochMilli(found.getCreationTime())))
+        .map(found ->
+            new BackupSummary(
+                found.getName().substring(MANIFEST_PREFIX.length()),
+                Instant.ofEpochMilli(found.getCreationTime())))
         .sorted(Comparator.comparing(BackupSummary::finished))
         .toList();
   }

@@ -50,11 +50,10 @@ final class Backups {
   private Manifest takeSnapshots(String name) {
     try (OpenTransaction holder = transactions.begin(LONGEST)) {
       // Whoever misses the hold began before the view, and so knows no higher floor than it does.
-      transactions.run(
-          tx -> {
-            new EvictionHolds(tx).add(holder.id());
-            return holder;
-          });
+      transactions.run(tx -> {
+        new EvictionHolds(tx).add(holder.id());
+        return holder;
+      });
       try (OpenTransaction view = transactions.begin(LONGEST)) {
         Installer installer = new Installer(cluster);
         installer.checkWhole();

@@ -28,15 +28,14 @@ final class CatalogEditor {
 
   /** Returns false if there is such a queue. */
   boolean createQueue(String name) {
-    return transactions.run(
-        tx -> {
-          Catalog catalog = new Catalog(tx);
-          boolean missing = catalog.findQueue(name).isEmpty();
-          if (missing) {
-            catalog.save(QueueState.create(tx.id(), name, tx.snapshot()));
-          }
-          return missing;
-        });
+    return transactions.run(tx -> {
+      Catalog catalog = new Catalog(tx);
+      boolean missing = catalog.findQueue(name).isEmpty();
+      if (missing) {
+        catalog.save(QueueState.create(tx.id(), name, tx.snapshot()));
+      }
+      return missing;
+    });
   }
 
   /**
@@ -67,12 +66,11 @@ final class CatalogEditor {
   }
 
   private void hold(String queueName, Predicate<Group> rivals, Duration time) {
-    transactions.run(
-        tx -> {
-          Catalog catalog = new Catalog(tx);
-          long until = TransactionIds.firstAt(TransactionIds.timeOf(tx.id()).plus(time));
-          catalog.save(catalog.queue(queueName).withHold(until, rivals));
-          return until;
-        });
+    transactions.run(tx -> {
+      Catalog catalog = new Catalog(tx);
+      long until = TransactionIds.firstAt(TransactionIds.timeOf(tx.id()).plus(time));
+      catalog.save(catalog.queue(queueName).withHold(until, rivals));
+      return until;
+    });
   }
 }

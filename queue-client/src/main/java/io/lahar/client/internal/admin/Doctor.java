@@ -112,16 +112,14 @@ final class Doctor {
     String jar = new Installer(cluster).installedJar();
     return cluster.tables().stream()
         .map(TableDescriptor::getTableName)
-        .flatMap(
-            table ->
-                RegionProbes.serversWithout(cluster, table, jar).stream()
-                    .map(
-                        server ->
-                            "A region of "
-                                + table
-                                + " on "
-                                + server
-                                + " does not run the installed jar. Look in that server's log, and run 'lahar install' again."));
+        .flatMap(table ->
+            RegionProbes.serversWithout(cluster, table, jar).stream()
+                .map(server ->
+                    "A region of "
+                        + table
+                        + " on "
+                        + server
+                        + " does not run the installed jar. Look in that server's log, and run 'lahar install' again."));
   }
 
   private Stream<String> clockFaults() {
@@ -129,33 +127,29 @@ final class Doctor {
     List<RegionProbes.Answer> answers = RegionProbes.of(cluster, cluster.namespace().events());
     Range<Instant> agreeing = Range.closed(before.minus(MOST_SKEW), Instant.now().plus(MOST_SKEW));
     return answers.stream()
-        .filter(
-            answer ->
-                answer.probe().stream()
-                    .anyMatch(
-                        probe -> !agreeing.contains(Instant.ofEpochMilli(probe.clockMillis()))))
-        .map(
-            answer ->
-                "The clock of "
-                    + answer.server()
-                    + " differs from this machine's by over "
-                    + MOST_SKEW.toSeconds()
-                    + " s, which skews events' ages and cells' expiry. Check NTP on both.")
+        .filter(answer ->
+            answer.probe().stream()
+                .anyMatch(probe -> !agreeing.contains(Instant.ofEpochMilli(probe.clockMillis()))))
+        .map(answer ->
+            "The clock of "
+                + answer.server()
+                + " differs from this machine's by over "
+                + MOST_SKEW.toSeconds()
+                + " s, which skews events' ages and cells' expiry. Check NTP on both.")
         .distinct();
   }
 
   private Stream<String> transactionFaults() {
     return inspector.openTransactions().stream()
         .filter(open -> open.age().compareTo(LONGEST_WAIT) > 0)
-        .map(
-            open ->
-                "Transaction "
-                    + open.id()
-                    + " has been open for "
-                    + open.age().toMinutes()
-                    + " minutes, and keeps old versions from being cleaned. If it is stuck, run 'lahar tx invalidate "
-                    + open.id()
-                    + "'.");
+        .map(open ->
+            "Transaction "
+                + open.id()
+                + " has been open for "
+                + open.age().toMinutes()
+                + " minutes, and keeps old versions from being cleaned. If it is stuck, run 'lahar tx invalidate "
+                + open.id()
+                + "'.");
   }
 
   private Stream<String> invalidListFaults() {
@@ -174,14 +168,13 @@ final class Doctor {
   private Stream<String> groupFaults() {
     return inspector.longestWaits().entrySet().stream()
         .filter(group -> group.getValue().compareTo(LONGEST_WAIT) > 0)
-        .map(
-            group ->
-                "An event has waited "
-                    + group.getValue().toMinutes()
-                    + " minutes for group '"
-                    + group.getKey()
-                    + "'. Run 'lahar group describe "
-                    + group.getKey()
-                    + "' to see whether it is paused, has no worker, or is stuck in one partition.");
+        .map(group ->
+            "An event has waited "
+                + group.getValue().toMinutes()
+                + " minutes for group '"
+                + group.getKey()
+                + "'. Run 'lahar group describe "
+                + group.getKey()
+                + "' to see whether it is paused, has no worker, or is stuck in one partition.");
   }
 }

@@ -74,12 +74,11 @@ final class Inspector {
           new Catalog(tx)
               .progress(group).stream()
                   .flatMap(progress -> nextEvent(tx, reader, progress).stream())
-                  .forEach(
-                      event ->
-                          waits.merge(
-                              queue.name() + " " + group.name(),
-                              ageAt(tx.id(), event.writer()),
-                              Comparators::max));
+                  .forEach(event ->
+                      waits.merge(
+                          queue.name() + " " + group.name(),
+                          ageAt(tx.id(), event.writer()),
+                          Comparators::max));
         }
       }
     }
@@ -185,7 +184,7 @@ final class Inspector {
   private static Optional<EventId> nextEvent(
       OpenTransaction tx, RangeReader reader, Progress progress) {
     Intake intake = Intake.ofIds(1);
-    var unused = reader.take(progress, tx.snapshot(), intake);
+    var _ = reader.take(progress, tx.snapshot(), intake);
     return intake.events().stream().map(StoredEvent::id).findFirst();
   }
 }

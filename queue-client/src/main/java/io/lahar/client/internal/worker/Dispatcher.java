@@ -65,7 +65,7 @@ final class Dispatcher {
       finishedEvents += committed.events();
     }
     // A dismissal or the handler may have left the thread interrupted.
-    var unused = Thread.interrupted();
+    var _ = Thread.interrupted();
     if (claim.isDismissed()) {
       onChange.run();
     } else {
@@ -79,11 +79,10 @@ final class Dispatcher {
     Set<Integer> before = partitions();
     leaving = Set.copyOf(newLeaving);
     held.values()
-        .removeIf(
-            partition ->
-                newGeneration != generation
-                    || !(kept.contains(partition.index())
-                        || (leaving.contains(partition.index()) && busy.contains(partition))));
+        .removeIf(partition ->
+            newGeneration != generation
+                || !(kept.contains(partition.index())
+                    || (leaving.contains(partition.index()) && busy.contains(partition))));
     generation = newGeneration;
     notifyAll();
     return ImmutableSortedSet.copyOf(Sets.difference(before, held.keySet()));

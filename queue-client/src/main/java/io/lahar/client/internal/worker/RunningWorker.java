@@ -108,7 +108,7 @@ public final class RunningWorker implements Worker {
   // The exit may have been called by a listener, for which the worker would wait for ever.
   private void closeAtExit() {
     requestStop();
-    var unused =
+    var _ =
         Uninterruptibles.awaitUninterruptibly(stopped, settings.closeTimeout().plus(TIME_TO_LEAVE));
   }
 
@@ -134,7 +134,7 @@ public final class RunningWorker implements Worker {
     Thread thread = new Thread(task, "lahar-" + subscription.groupName() + "-" + role);
     // Only the supervisor keeps the JVM alive, so that a stuck handler cannot after a close.
     thread.setDaemon(!role.equals("supervisor"));
-    thread.setUncaughtExceptionHandler((unused, error) -> fail(error));
+    thread.setUncaughtExceptionHandler((_, error) -> fail(error));
     ownThreads.add(thread);
     thread.start();
     return thread;

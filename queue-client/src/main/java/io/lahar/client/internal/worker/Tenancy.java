@@ -67,7 +67,7 @@ final class Tenancy implements Holder {
   /** Drops every partition for good. */
   synchronized void end() {
     ended = true;
-    var unused = hold(0, Set.of(), Set.of());
+    var _ = hold(0, Set.of(), Set.of());
   }
 
   private void tell(Consumer<Set<Integer>> callback, Set<Integer> partitions) {

@@ -129,12 +129,11 @@ final class CellWriter {
     List<CompletableFuture<Object>> results = new ArrayList<>();
     writes.stream()
         .collect(Collectors.groupingBy(RowWrite::table))
-        .forEach(
-            (table, ofTable) -> {
-              sent.addAll(ofTable);
-              List<Mutation> mutations = ofTable.stream().map(RowWrite::mutation).toList();
-              results.addAll(cluster.oneAttempt(table, limit).batch(mutations));
-            });
+        .forEach((table, ofTable) -> {
+          sent.addAll(ofTable);
+          List<Mutation> mutations = ofTable.stream().map(RowWrite::mutation).toList();
+          results.addAll(cluster.oneAttempt(table, limit).batch(mutations));
+        });
 
     Stopwatch waited = Stopwatch.createStarted();
     Map<RowWrite, LaharException> failures = new LinkedHashMap<>();
@@ -149,11 +148,10 @@ final class CellWriter {
   }
 
   private void rememberForUndo() {
-    stagedKeys.forEach(
-        (table, keys) -> {
-          undoBytes += keys.stream().mapToLong(CellWrite::sizeBytes).sum();
-          sentKeys.computeIfAbsent(table, unused -> new ArrayList<>()).addAll(keys);
-        });
+    stagedKeys.forEach((table, keys) -> {
+      undoBytes += keys.stream().mapToLong(CellWrite::sizeBytes).sum();
+      sentKeys.computeIfAbsent(table, unused -> new ArrayList<>()).addAll(keys);
+    });
     stagedKeys.clear();
     if (undoBytes > MAX_UNDO_BYTES) {
       sentKeys.clear();

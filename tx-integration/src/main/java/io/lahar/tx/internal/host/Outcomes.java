@@ -73,14 +73,13 @@ final class Outcomes {
   /** Moves the recent outcomes to the region, in a column named after the checkpoint. */
   void archive(long checkpointSequence) throws IOException {
     List<Put> puts = new ArrayList<>();
-    recent.forEach(
-        (epochSecond, second) -> {
-          Encoder out = Encoder.ofVersion(VERSION);
-          IdSet.of(second.committed().longStream()).writeTo(out);
-          IdSet.of(second.notCommitted().longStream()).writeTo(out);
-          byte[] column = Bytes.toBytes(checkpointSequence);
-          puts.add(new Put(rowOf(epochSecond)).addColumn(FAMILY, column, out.finish()));
-        });
+    recent.forEach((epochSecond, second) -> {
+      Encoder out = Encoder.ofVersion(VERSION);
+      IdSet.of(second.committed().longStream()).writeTo(out);
+      IdSet.of(second.notCommitted().longStream()).writeTo(out);
+      byte[] column = Bytes.toBytes(checkpointSequence);
+      puts.add(new Put(rowOf(epochSecond)).addColumn(FAMILY, column, out.finish()));
+    });
     region.put(puts);
     recent.clear();
   }

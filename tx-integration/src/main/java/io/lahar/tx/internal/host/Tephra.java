@@ -87,10 +87,9 @@ final class Tephra {
     List<Edit> open = new ArrayList<>();
     state
         .getInProgress()
-        .forEach(
-            (id, tx) ->
-                open.add(
-                    new Edit(Edit.Kind.BEGIN, id, tx.getVisibilityUpperBound(), owners.apply(id))));
+        .forEach((id, tx) ->
+            open.add(
+                new Edit(Edit.Kind.BEGIN, id, tx.getVisibilityUpperBound(), owners.apply(id))));
     return new Checkpoint(
         state.getReadPointer(),
         state.getWritePointer(),
