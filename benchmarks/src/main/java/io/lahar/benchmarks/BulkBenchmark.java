@@ -1,9 +1,6 @@
 package io.lahar.benchmarks;
 
-import static com.google.common.base.Preconditions.checkState;
-
 import java.io.IOException;
-import java.util.List;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.Fork;
 import org.openjdk.jmh.annotations.Level;
@@ -23,10 +20,7 @@ import org.openjdk.jmh.annotations.Warmup;
 @Measurement(iterations = 5, time = 10)
 @SuppressWarnings("NullAway.Init") // JMH fills the fields.
 public class BulkBenchmark {
-  private static final int PRODUCERS = 3;
-  private static final int CONSUMERS = 10;
-  private static final int EVENTS_PER_TRANSACTION = 500;
-  private static final int MOST_EVENTS_AHEAD = 200_000;
+
   private static final int STEP = 1_000;
 
   @Param({"lahar", "baseline"})
@@ -35,11 +29,10 @@ public class BulkBenchmark {
   @Param("1024")
   public int eventBytes;
 
-  private final Tally produced = new Tally();
   private final Tally consumed = new Tally();
   private Server server;
   private QueueSystem queue;
-  private Producers producers;
+  private BulkLoad load;
   private long goal;
 
   @Setup
@@ -49,17 +42,8 @@ public class BulkBenchmark {
         system.equals("lahar")
             ? new LaharSystem(server, QueueSystem.PARTITIONS)
             : new BaselineSystem(server);
-    queue.consume(CONSUMERS, consumed);
-    Payloads payloads = new Payloads(eventBytes);
-    producers =
-        new Producers(
-            PRODUCERS,
-            () -> {
-              consumed.awaitCount(produced.count() - MOST_EVENTS_AHEAD);
-              List<byte[]> batch = payloads.next(EVENTS_PER_TRANSACTION);
-              queue.produce(batch);
-              produced.add(batch);
-            });
+    queue.consume(BulkLoad.CONSUMERS, consumed);
+    load = new BulkLoad(queue, eventBytes, consumed);
   }
 
   /** What was consumed between iterations counts for neither. */
@@ -84,11 +68,7 @@ public class BulkBenchmark {
   public void checkAndStop() throws IOException, InterruptedException {
     try (Server stopped = server;
         QueueSystem closed = queue) {
-      producers.close();
-      consumed.awaitCount(produced.count());
+      load.close();
     }
-    checkState(
-        consumed.count() == produced.count() && consumed.checksum() == produced.checksum(),
-        "What was consumed differs from what was produced.");
   }
 }

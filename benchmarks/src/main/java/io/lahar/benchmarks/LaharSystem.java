@@ -2,14 +2,20 @@ package io.lahar.benchmarks;
 
 import com.google.common.collect.ContiguousSet;
 import com.google.common.collect.Iterables;
+import com.google.common.collect.Streams;
 import io.lahar.client.BatchLimits;
 import io.lahar.client.Codec;
+import io.lahar.client.Delivery;
 import io.lahar.client.Event;
+import io.lahar.client.Handler;
 import io.lahar.client.LaharClient;
 import io.lahar.client.QueueRef;
 import io.lahar.client.Routing;
+import io.lahar.client.Worker;
 import java.time.Duration;
 import java.util.List;
+import java.util.LongSummaryStatistics;
+import java.util.function.ToLongFunction;
 
 /** Lahar, through its public API. */
 final class LaharSystem implements QueueSystem {
@@ -51,19 +57,19 @@ final class LaharSystem implements QueueSystem {
 
   @Override
   public void consume(int consumers, Tally consumed) {
-    var _ =
-        lahar
-            .worker(QUEUE, GROUP)
-            .threads(consumers)
-            .limits(LIMITS)
-            .maxWait(MAX_WAIT)
-            .start((tx, batch) -> {
-              long sumOfNames =
-                  batch.deliveries().stream()
-                      .mapToLong(event -> Payloads.nameOf(event.value()))
-                      .sum();
-              tx.afterCommit(() -> consumed.add(batch.size(), sumOfNames));
-            });
+    var _ = worker(consumers).start(counting(consumed, event -> Payloads.nameOf(event.value())));
+  }
+
+  Worker.Builder<byte[]> worker(int threads) {
+    return lahar.worker(QUEUE, GROUP).threads(threads).limits(LIMITS).maxWait(MAX_WAIT);
+  }
+
+  /** Adds each batch to the tally once it has committed. */
+  static Handler<byte[]> counting(Tally consumed, ToLongFunction<Delivery<byte[]>> nameOf) {
+    return (tx, batch) -> {
+      LongSummaryStatistics names = Streams.stream(batch).mapToLong(nameOf).summaryStatistics();
+      tx.afterCommit(() -> consumed.add(names.getCount(), names.getSum()));
+    };
   }
 
   @Override

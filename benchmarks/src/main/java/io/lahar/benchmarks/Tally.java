@@ -10,11 +10,15 @@ import java.util.List;
 final class Tally {
   private long count;
   private long checksum;
+  private long nearestGoal = Long.MAX_VALUE;
 
   synchronized void add(long events, long sumOfNames) {
     count += events;
     checksum += sumOfNames;
-    notifyAll();
+    if (count >= nearestGoal) {
+      nearestGoal = Long.MAX_VALUE;
+      notifyAll();
+    }
   }
 
   void add(List<byte[]> payloads) {
@@ -32,6 +36,7 @@ final class Tally {
   synchronized void awaitCount(long goal) throws InterruptedException {
     while (count < goal) {
       long before = count;
+      nearestGoal = Math.min(nearestGoal, goal);
       Stopwatch waited = Stopwatch.createStarted();
       wait(Duration.ofMinutes(1).toMillis());
       checkState(

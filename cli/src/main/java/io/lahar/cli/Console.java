@@ -2,8 +2,12 @@ package io.lahar.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.SerializationFeature;
 import com.google.common.base.CharMatcher;
+import io.lahar.client.ReceivedEvent;
+import java.io.BufferedOutputStream;
 import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -11,8 +15,10 @@ import java.io.OutputStream;
 import java.io.PrintStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Collectors;
 
 /** A command's surroundings. Data goes to {@code out}, and everything else to {@code err}. */
 record Console(
@@ -21,6 +27,7 @@ record Console(
     PrintStream err,
     Map<String, String> environment,
     boolean interactive) {
+  private static final int BUFFER_BYTES = 64 << 10;
   private static final CharMatcher CONTROL = CharMatcher.javaIsoControl();
 
   /** Makes a user's text safe to show: a terminal would obey its control characters. */
@@ -42,8 +49,32 @@ record Console(
     out.flush();
   }
 
+  void printLines(List<String> lines) throws IOException {
+    if (!lines.isEmpty()) {
+      print(lines.stream().map(Console::plain).collect(Collectors.joining("\n")));
+    }
+  }
+
+  /** Each byte for byte, and a line feed. */
+  void printPayloads(Iterable<? extends ReceivedEvent<byte[]>> events) throws IOException {
+    OutputStream buffered = new BufferedOutputStream(out, BUFFER_BYTES);
+    for (ReceivedEvent<byte[]> event : events) {
+      buffered.write(event.value());
+      buffered.write('\n');
+    }
+    buffered.flush();
+  }
+
+  /** An iterator is written as it goes, as an array. */
   void printJson(Object data) throws IOException {
-    print(new ObjectMapper().writeValueAsString(data));
+    new ObjectMapper()
+        .disable(
+            JsonGenerator.Feature.AUTO_CLOSE_TARGET,
+            JsonGenerator.Feature.FLUSH_PASSED_TO_STREAM,
+            JsonGenerator.Feature.AUTO_CLOSE_JSON_CONTENT)
+        .disable(SerializationFeature.WRAP_EXCEPTIONS)
+        .writeValue(out, data);
+    print("");
   }
 
   Optional<String> variable(String name) {

@@ -4,14 +4,10 @@ import static com.google.common.base.Preconditions.checkArgument;
 
 import com.google.common.base.Throwables;
 import io.lahar.client.Batch;
-import io.lahar.client.Delivery;
-import io.lahar.client.LaharAdmin;
 import io.lahar.client.LaharClient;
+import io.lahar.client.StopWorkerException;
 import io.lahar.client.Worker;
-import io.lahar.tx.RefusedException;
-import java.io.BufferedOutputStream;
 import java.io.IOException;
-import java.io.OutputStream;
 import java.time.Duration;
 import java.util.concurrent.Callable;
 import java.util.concurrent.atomic.AtomicLong;
@@ -26,9 +22,8 @@ import picocli.CommandLine.ParentCommand;
 @Command(name = "consume", description = "Print each payload and a newline, and then commit.")
 @SuppressWarnings("NullAway.Init") // Picocli fills the fields.
 final class ConsumeCommand implements Callable<Integer> {
-  private static final Duration CHECK_INTERVAL = Duration.ofMillis(100);
+
   private static final Duration CLOSE_TIMEOUT = Duration.ofSeconds(5);
-  private static final int BUFFER_BYTES = 64 << 10;
 
   // The reader may be a person at a pager.
   private static final Duration MAX_BATCH_TIME = Duration.ofHours(1);
@@ -39,8 +34,7 @@ final class ConsumeCommand implements Callable<Integer> {
   @Option(names = "--max", paramLabel = "N", description = "End after N events.")
   long max = Long.MAX_VALUE;
 
-  @Option(names = "--drain", description = "End when the group has nothing left.")
-  boolean drain;
+  @Mixin WorkerWait end;
 
   private final AtomicReference<@Nullable Throwable> failure = new AtomicReference<>();
   private final AtomicLong printed = new AtomicLong();
@@ -48,7 +42,7 @@ final class ConsumeCommand implements Callable<Integer> {
   @Override
   public Integer call() throws IOException, InterruptedException {
     checkArgument(max >= 1, "--max must be 1 or more, not %s.", max);
-    OutputStream out = new BufferedOutputStream(lahar.console().out(), BUFFER_BYTES);
+
     try (LaharClient client = lahar.connect()) {
       Worker worker =
           client
@@ -57,9 +51,9 @@ final class ConsumeCommand implements Callable<Integer> {
               .maxBatchTime(MAX_BATCH_TIME)
               .closeTimeout(CLOSE_TIMEOUT)
               .onError(error -> failure.compareAndSet(null, error))
-              .start((tx, batch) -> print(batch, out));
+              .start((tx, batch) -> print(batch));
       try (worker) {
-        awaitEnd(client.admin(), worker);
+        end.await(lahar.console(), client.admin(), group, worker, () -> failure.get() != null);
       }
       long repeated = printed.get() - worker.finishedEvents();
       if (repeated > 0) {
@@ -74,50 +68,19 @@ final class ConsumeCommand implements Callable<Integer> {
     Throwable error = failure.get();
     if (error != null) {
       Throwables.throwIfUnchecked(error);
-      throw new IOException(
-          "Cannot write to standard output: "
-              + error.getMessage()
-              + ". The batch was not committed.",
-          error);
+      throw new IOException(error);
     }
     return 0;
   }
 
-  private void print(Batch<byte[]> batch, OutputStream out) throws IOException {
-    if (failure.get() != null) {
-      throw new IOException("an earlier batch failed");
+  private void print(Batch<byte[]> batch) {
+    try {
+      lahar.console().printPayloads(batch);
+      printed.addAndGet(batch.size());
+    } catch (IOException e) {
+      throw new StopWorkerException(
+          "Cannot write to standard output: " + e.getMessage() + ". The batch was not committed.",
+          e);
     }
-    for (Delivery<byte[]> delivery : batch) {
-      out.write(delivery.value());
-      out.write('\n');
-    }
-    out.flush();
-    printed.addAndGet(batch.size());
-  }
-
-  private void awaitEnd(LaharAdmin admin, Worker worker) throws InterruptedException {
-    if (!drain && isPaused(admin)) {
-      lahar.console().say("The " + group + " is paused. Waiting for it to be resumed.");
-    }
-    long seen = worker.finishedEvents();
-    while (!worker.awaitStop(CHECK_INTERVAL) && failure.get() == null) {
-      boolean idle = worker.finishedEvents() == seen;
-      seen = worker.finishedEvents();
-      if (drain && idle) {
-        if (admin.isDrained(group.queue.ref(), group.name)) {
-          return;
-        } else if (isPaused(admin)) {
-          throw new RefusedException(
-              "The "
-                  + group
-                  + " is paused, so it cannot be drained. Run 'lahar group resume' first.");
-        }
-      }
-    }
-  }
-
-  private boolean isPaused(LaharAdmin admin) {
-    return admin.listGroups(group.queue.ref()).stream()
-        .anyMatch(found -> found.name().equals(group.name) && found.paused());
   }
 }

@@ -4,7 +4,6 @@ import com.google.common.collect.Lists;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Collectors;
 import picocli.CommandLine.Option;
 
 /** Prints a result for people, or for programs. */
@@ -19,8 +18,8 @@ final class Format {
   void print(Console console, Object asJson, List<String> asText) throws IOException {
     if (json) {
       console.printJson(asJson);
-    } else if (!asText.isEmpty()) {
-      console.print(asText.stream().map(Console::plain).collect(Collectors.joining("\n")));
+    } else {
+      console.printLines(asText);
     }
   }
 }

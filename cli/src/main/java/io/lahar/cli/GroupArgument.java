@@ -1,5 +1,8 @@
 package io.lahar.cli;
 
+import io.lahar.client.GroupSummary;
+import io.lahar.client.LaharAdmin;
+import io.lahar.tx.NotFoundException;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
 
@@ -9,6 +12,14 @@ final class GroupArgument {
 
   @Parameters(index = "1", paramLabel = "GROUP", description = "The group's name.")
   String name = "";
+
+  GroupSummary summary(LaharAdmin admin) {
+    return admin.listGroups(queue.ref()).stream()
+        .filter(group -> group.name().equals(name))
+        .findAny()
+        .orElseThrow(
+            () -> new NotFoundException("Queue '" + queue.name + "' has no group '" + name + "'."));
+  }
 
   @Override
   public String toString() {

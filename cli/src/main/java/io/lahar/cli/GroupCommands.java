@@ -1,14 +1,20 @@
 package io.lahar.cli;
 
+import com.google.common.base.Ascii;
 import io.lahar.client.GroupDescription;
 import io.lahar.client.GroupOption;
 import io.lahar.client.GroupSummary;
+import io.lahar.client.LaharAdmin;
 import io.lahar.client.LaharClient;
 import io.lahar.client.MissingKeyException;
+import io.lahar.client.QueueRef;
+import io.lahar.client.RetryPolicy;
 import io.lahar.client.Routing;
 import java.io.IOException;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -18,7 +24,9 @@ import picocli.CommandLine.Parameters;
 import picocli.CommandLine.ParentCommand;
 
 /** The commands under {@code lahar group}. */
-@Command(name = "group", description = "Create, inspect, resize, pause and drop a queue's groups.")
+@Command(
+    name = "group",
+    description = "Create, inspect, resize, pause, rewind and drop a queue's groups.")
 @SuppressWarnings("NullAway.Init") // Picocli fills the fields.
 final class GroupCommands {
   private static final Duration WATCH_INTERVAL = Duration.ofSeconds(1);
@@ -60,9 +68,13 @@ final class GroupCommands {
 
   @Command(description = "Create a group, which gets every event of the queue.")
   void create(
-      @Mixin GroupArgument group, @Mixin Settings settings, @Mixin Confirmation confirmation)
+      @Mixin GroupArgument group,
+      @Mixin Settings settings,
+      @Mixin PolicyOptions policy,
+      @Mixin Confirmation confirmation)
       throws IOException {
     Routing routing = settings.routing();
+    RetryPolicy retries = policy.over(RetryPolicy.DEFAULT);
     try (LaharClient client = lahar.connect()) {
       if (settings.fromEnd && client.admin().listGroups(group.queue.ref()).isEmpty()) {
         long kept = client.admin().describeQueue(group.queue.ref()).backlog();
@@ -75,6 +87,9 @@ final class GroupCommands {
         }
       }
       client.admin().createGroup(group.queue.ref(), group.name, routing, settings.options());
+      if (!retries.equals(RetryPolicy.DEFAULT)) {
+        client.admin().setRetryPolicy(group.queue.ref(), group.name, retries);
+      }
       lahar.console().say("Created " + group + ": " + routing + ".");
     } catch (MissingKeyException e) {
       throw new MissingKeyException(e.getMessage() + " The option for that is --force.");
@@ -146,11 +161,78 @@ final class GroupCommands {
     }
   }
 
+  @Command(description = "Change what a group does with events that fail.")
+  void retries(@Mixin GroupArgument group, @Mixin PolicyOptions policy) throws IOException {
+    try (LaharClient client = lahar.connect()) {
+      RetryPolicy changed = policy.over(group.summary(client.admin()).retries());
+      client.admin().setRetryPolicy(group.queue.ref(), group.name, changed);
+      lahar.console().say("The " + group + " has " + Listings.text(changed) + ".");
+    }
+  }
+
+  @Command(description = "Replay or skip events, by putting a group at another place.")
+  void rewind(
+      @Mixin GroupArgument group,
+      @Option(
+              names = "--to",
+              required = true,
+              paramLabel = "TIME|start|end",
+              description = "Go on from what was enqueued then, as in 2027-01-31T09:00:00Z.")
+          String to,
+      @Mixin Confirmation confirmation)
+      throws IOException {
+    Optional<Instant> time =
+        switch (Ascii.toLowerCase(to)) {
+          case "end" -> Optional.empty();
+          case "start" -> Optional.of(Instant.MIN);
+          default -> Optional.of(Times.time(to));
+        };
+    QueueRef<byte[]> queue = group.queue.ref();
+    try (LaharClient client = lahar.connect()) {
+      LaharAdmin admin = client.admin();
+      long skipped =
+          time.map(at -> admin.countSkippedBy(queue, group.name, at))
+              .orElseGet(() -> admin.describeGroup(queue, group.name).backlog());
+      if (skipped > 0) {
+        confirmation.require(
+            lahar.console(),
+            "This discards "
+                + Console.count(skipped, "event")
+                + " that "
+                + group
+                + " has not finished.");
+      }
+      if (time.isEmpty()) {
+        admin.skipToEnd(queue, group.name);
+      }
+      Optional<Instant> keptSince = time.flatMap(at -> admin.rewindGroup(queue, group.name, at));
+      lahar
+          .console()
+          .say(
+              keptSince
+                  .map(since ->
+                      "Events from before "
+                          + since
+                          + " are no longer kept, so "
+                          + group
+                          + " goes on from there. 'lahar queue retain' keeps finished events for longer.")
+                  .orElse(
+                      "The "
+                          + group
+                          + " goes on from "
+                          + (time.filter(at -> at.isAfter(Instant.MIN)).isPresent()
+                              ? to
+                              : "the " + to)
+                          + "."));
+    }
+  }
+
   @Command(description = "Drop a group, so that events are no longer kept for it.")
   void drop(@Mixin GroupArgument group, @Mixin Confirmation confirmation) throws IOException {
     try (LaharClient client = lahar.connect()) {
-      long backlog = client.admin().describeGroup(group.queue.ref(), group.name).backlog();
-      if (backlog > 0) {
+      GroupDescription description = client.admin().describeGroup(group.queue.ref(), group.name);
+      long backlog = description.backlog();
+      if (backlog + description.deadLetters() > 0) {
         boolean last = client.admin().listGroups(group.queue.ref()).size() == 1;
         confirmation.require(
             lahar.console(),
@@ -158,9 +240,11 @@ final class GroupCommands {
                 + group
                 + " discards its place, with "
                 + Console.count(backlog, "event")
-                + " unfinished."
+                + " unfinished"
+                + Listings.andDeadLetters(description.deadLetters())
+                + "."
                 + (last
-                    ? " The queue keeps them for its next group, which may also get some finished ones again."
+                    ? " The queue keeps those that it has not set aside for its next group, which may also get some finished ones again."
                     : ""));
       }
       client.admin().dropGroup(group.queue.ref(), group.name);

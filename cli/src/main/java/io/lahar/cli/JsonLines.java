@@ -13,10 +13,13 @@ import io.lahar.tx.RefusedException;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.LinkedHashSet;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import org.apache.hadoop.hbase.util.Bytes;
+import org.jspecify.annotations.Nullable;
 
 /** Makes events of lines that are JSON objects, with some of their fields as keys. */
 final class JsonLines {
@@ -24,9 +27,14 @@ final class JsonLines {
   private static final JsonFactory JSON = new JsonFactory();
 
   private final Set<String> keys;
+  private final @Nullable String idempotencyField;
+  private final Set<String> wanted;
 
-  JsonLines(Collection<String> keys) {
+  JsonLines(Collection<String> keys, @Nullable String idempotencyField) {
     this.keys = new LinkedHashSet<>(keys);
+    this.idempotencyField = idempotencyField;
+    wanted = new LinkedHashSet<>(keys);
+    Optional.ofNullable(idempotencyField).ifPresent(wanted::add);
   }
 
   /** Returns nothing for a blank line. Files that were joined have a mark on later lines too. */
@@ -55,25 +63,28 @@ final class JsonLines {
     if (!parser.isExpectedStartObjectToken()) {
       throw new RefusedException("The line is not a JSON object.");
     }
-    Event<byte[]> event = plain;
+    Map<String, String> found = new HashMap<>();
     for (String field = parser.nextFieldName(); field != null; field = parser.nextFieldName()) {
       JsonToken value = parser.nextToken();
-      if (keys.contains(field)) {
+      if (wanted.contains(field)) {
         if (!value.isScalarValue() || value == JsonToken.VALUE_NULL) {
           throw new MissingKeyException(
               "The key '" + field + "' must be a string, a number or a boolean.");
         }
-        if (event.keys().containsKey(field)) {
+        if (found.put(field, parser.getText()) != null) {
           throw new RefusedException("The line has the key '" + field + "' twice.");
         }
-        event = event.key(field, parser.getText());
       }
       parser.skipChildren();
     }
-    for (String key : keys) {
-      if (!event.keys().containsKey(key)) {
+    Event<byte[]> event = plain;
+    for (String key : wanted) {
+      String text = found.get(key);
+      if (text == null || (text.isEmpty() && key.equals(idempotencyField))) {
         throw new MissingKeyException("The line lacks the key '" + key + "'.");
       }
+      event = keys.contains(key) ? event.key(key, text) : event;
+      event = key.equals(idempotencyField) ? event.idempotencyKey(text) : event;
     }
     return event;
   }

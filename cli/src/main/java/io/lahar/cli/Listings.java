@@ -9,6 +9,7 @@ import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import io.lahar.client.GroupDescription;
 import io.lahar.client.GroupSummary;
 import io.lahar.client.QueueDescription;
+import io.lahar.client.RetryPolicy;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -35,6 +36,13 @@ final class Listings {
 
   static ObjectNode json(GroupDescription group) {
     ObjectNode json = withBacklog(json(group.summary()), group.backlog(), group.oldestAge());
+    RetryPolicy retries = group.summary().retries();
+    json.put("retrying", group.retrying())
+        .put("delayed", group.delayed())
+        .put("deadLetters", group.deadLetters())
+        .put("maxAttempts", retries.maxAttempts())
+        .put("backoffMillis", retries.backoff().toMillis())
+        .put("laterEvents", Ascii.toLowerCase(retries.laterEvents().name()));
     ArrayNode partitions = json.putArray("byPartition");
     for (GroupDescription.Partition partition : group.partitions()) {
       ObjectNode entry =
@@ -55,6 +63,7 @@ final class Listings {
             .put("created", queue.created().toString())
             .put("backlog", queue.backlog())
             .put("backlogLimit", queue.backlogLimit().stream().boxed().findAny().orElse(null))
+            .put("retentionMillis", queue.retention().toMillis())
             .put("spaceHeldBy", queue.spaceHeldBy().orElse(null));
     ArrayNode groups = json.putArray("groups");
     queue
@@ -80,6 +89,16 @@ final class Listings {
                 + state(summary)
                 + ", backlog "
                 + group.backlog())
+        .add(
+            "Waiting: "
+                + group.retrying()
+                + " for retries, "
+                + group.delayed()
+                + " delayed. Dead letters: "
+                + group.deadLetters()
+                + ". Retries: "
+                + text(summary.retries())
+                + ".")
         .addAll(
             table(
                 List.of("PARTITION", "HOLDER", "BACKLOG", "OLDEST"),
@@ -108,7 +127,10 @@ final class Listings {
                 + ", backlog "
                 + queue.backlog()
                 + limit
-                + note)
+                + note
+                + (queue.retention().isZero()
+                    ? ""
+                    : ", retention " + Times.text(queue.retention())))
         .addAll(
             table(
                 List.of("GROUP", "KEY", "PARTITIONS", "STATE", "BACKLOG", "OLDEST"),
@@ -118,6 +140,18 @@ final class Listings {
                         cells(group.summary()),
                         Stream.of(group.backlog(), age(group.oldestAge())))))
         .build();
+  }
+
+  static String text(RetryPolicy policy) {
+    return Console.count(policy.maxAttempts(), "attempt")
+        + ", a back-off from "
+        + Times.text(policy.backoff())
+        + ", and later events "
+        + Ascii.toLowerCase(policy.laterEvents().name());
+  }
+
+  static String andDeadLetters(long count) {
+    return count == 0 ? "" : ", and " + Console.count(count, "dead letter");
   }
 
   @CanIgnoreReturnValue
@@ -141,9 +175,7 @@ final class Listings {
 
   /** As in "2h3m4.5s". */
   static String age(Optional<Duration> age) {
-    return age.map(time -> time.minusMillis(time.toMillis() % 100))
-        .map(time -> Ascii.toLowerCase(time.toString().substring("PT".length())))
-        .orElse(NONE);
+    return age.map(time -> time.minusMillis(time.toMillis() % 100)).map(Times::text).orElse(NONE);
   }
 
   static <T> List<String> table(

@@ -2,6 +2,7 @@ package io.lahar.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.lahar.client.StopWorkerException;
 import io.lahar.tx.LaharException;
 import java.io.FileDescriptor;
 import java.io.FileInputStream;
@@ -12,6 +13,8 @@ import java.io.PrintWriter;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.NoSuchFileException;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.stream.Stream;
 import picocli.CommandLine;
 
@@ -45,6 +48,9 @@ public final class Main {
     }
     return new CommandLine(new Lahar(console))
         .setExpandAtFiles(false)
+        .setCaseInsensitiveEnumValuesAllowed(true)
+        .registerConverter(Duration.class, Times::duration)
+        .registerConverter(Instant.class, Times::time)
         .setOut(new PrintWriter(console.out(), true, UTF_8))
         .setErr(new PrintWriter(console.err(), true, UTF_8))
         .setParameterExceptionHandler((error, _) -> misused(console, error))
@@ -61,7 +67,10 @@ public final class Main {
 
   /** Only a fault in Lahar itself gets a stack trace. */
   private static int failed(Console console, Exception error) throws Exception {
-    if (error instanceof LaharException || error instanceof IllegalArgumentException) {
+    if (error instanceof LaharException
+        || error instanceof IllegalArgumentException
+        || error instanceof CommandLine.TypeConversionException
+        || error instanceof StopWorkerException) {
       console.say("lahar: " + error.getMessage());
     } else if (error instanceof IOException failure) {
       console.say("lahar: " + describe(failure));

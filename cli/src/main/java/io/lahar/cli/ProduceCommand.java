@@ -13,11 +13,13 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CountDownLatch;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -58,9 +60,29 @@ final class ProduceCommand implements Callable<Integer> {
   @Option(names = "--atomic", description = "Commit all the lines or none.")
   boolean atomic;
 
+  @Option(
+      names = "--delay",
+      paramLabel = "DURATION",
+      description = "Deliver each event only so long from now, as in 10s or 7d.")
+  @Nullable Duration delay;
+
+  @Option(
+      names = "--at",
+      paramLabel = "TIME",
+      description = "Deliver them only at that time, as in 2027-01-31T09:00:00Z.")
+  @Nullable Instant deliveryTime;
+
+  @Option(
+      names = "--idempotency-key",
+      paramLabel = "FIELD",
+      description =
+          "Read lines as JSON, and leave out any whose FIELD the queue has got in the last 24 hours.")
+  @Nullable String idempotencyField;
+
   @Override
   public Integer call() throws IOException {
     checkArgument(batch >= 1, "--batch must be 1 or more, not %s.", batch);
+    checkArgument(delay == null || deliveryTime == null, "Give --delay or --at, not both.");
     try (InputStream in = lahar.console().open(file);
         LaharClient client = lahar.connect();
         BatchWriter writer =
@@ -74,7 +96,14 @@ final class ProduceCommand implements Callable<Integer> {
       } finally {
         removeUnlessRunning(onSignal);
       }
-      lahar.console().say("Committed " + Console.count(writer.committed(), "event") + ".");
+      lahar
+          .console()
+          .say(
+              "Committed "
+                  + Console.count(writer.committed(), "event")
+                  + (idempotencyField == null
+                      ? "."
+                      : ", less those that the queue had got before."));
     }
     return 0;
   }
@@ -125,15 +154,26 @@ final class ProduceCommand implements Callable<Integer> {
   /** Stops at the first line that is refused, and returns why. */
   private Optional<RefusedException> enqueueAll(LineReader lines, BatchWriter writer)
       throws IOException {
-    JsonLines json = new JsonLines(keys);
+    JsonLines json = new JsonLines(keys, idempotencyField);
     try {
       for (byte[] line = lines.next(); line != null; line = lines.next()) {
-        (keys.isEmpty() ? Optional.of(Event.of(line)) : json.eventOf(line)).ifPresent(writer::add);
+        (keys.isEmpty() && idempotencyField == null
+                ? Optional.of(Event.of(line))
+                : json.eventOf(line))
+            .map(this::scheduled)
+            .ifPresent(writer::add);
       }
       return Optional.empty();
     } catch (RefusedException e) {
       return Optional.of(e);
     }
+  }
+
+  private Event<byte[]> scheduled(Event<byte[]> event) {
+    if (delay != null) {
+      return event.delay(delay);
+    }
+    return deliveryTime == null ? event : event.deliveryTime(deliveryTime);
   }
 
   private static void commitIfQuiet(InputStream in, BatchWriter writer) throws IOException {

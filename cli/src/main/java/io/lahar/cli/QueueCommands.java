@@ -3,25 +3,39 @@ package io.lahar.cli;
 import static com.google.common.base.Preconditions.checkArgument;
 
 import com.google.common.primitives.Longs;
+import io.lahar.client.GroupDescription;
 import io.lahar.client.LaharClient;
 import io.lahar.client.QueueDescription;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.stream.Collectors;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import picocli.CommandLine.ParentCommand;
 
 /** The commands under {@code lahar queue}. */
-@Command(name = "queue", description = "Create, list, describe, limit and drop queues.")
+@Command(name = "queue", description = "Create, list, describe, limit, purge and drop queues.")
 @SuppressWarnings("NullAway.Init") // Picocli fills the fields.
 final class QueueCommands {
   @ParentCommand Lahar lahar;
 
   @Command(description = "Create a queue.")
-  void create(@Mixin QueueArgument queue) throws IOException {
+  void create(
+      @Mixin QueueArgument queue,
+      @Option(
+              names = "--retention",
+              paramLabel = "DURATION",
+              defaultValue = "0",
+              description = "Keep finished events for so long after they were enqueued.")
+          Duration retention)
+      throws IOException {
     try (LaharClient client = lahar.connect()) {
       client.admin().createQueue(queue.ref());
+      if (retention.isPositive()) {
+        client.admin().setRetention(queue.ref(), retention);
+      }
       lahar.console().say("Created queue '" + queue.name + "'.");
     }
   }
@@ -62,14 +76,59 @@ final class QueueCommands {
     }
   }
 
+  @Command(description = "Keep finished events, for a rewind or a new group.")
+  void retain(
+      @Mixin QueueArgument queue,
+      @Parameters(
+              index = "1",
+              paramLabel = "DURATION",
+              description = "Counted from their enqueue, as in 7d; or 0.")
+          Duration time)
+      throws IOException {
+    try (LaharClient client = lahar.connect()) {
+      client.admin().setRetention(queue.ref(), time);
+      lahar
+          .console()
+          .say("The retention of queue '" + queue.name + "' is " + Times.text(time) + ".");
+    }
+  }
+
+  @Command(description = "Discard a queue's events. Its groups and their dead letters stay.")
+  void purge(@Mixin QueueArgument queue, @Mixin Confirmation confirmation) throws IOException {
+    try (LaharClient client = lahar.connect()) {
+      QueueDescription description = client.admin().describeQueue(queue.ref());
+      if (description.backlog() > 0 || description.retention().isPositive()) {
+        confirmation.require(
+            lahar.console(),
+            "Purging queue '"
+                + queue.name
+                + "' discards "
+                + unfinished(description)
+                + (description.retention().isPositive()
+                    ? ", and all that it keeps for a replay."
+                    : "."));
+      }
+      client.admin().purgeQueue(queue.ref());
+      lahar.console().say("Purged queue '" + queue.name + "'.");
+    }
+  }
+
   @Command(description = "Drop a queue, with its groups and events.")
   void drop(@Mixin QueueArgument queue, @Mixin Confirmation confirmation) throws IOException {
     try (LaharClient client = lahar.connect()) {
       QueueDescription description = client.admin().describeQueue(queue.ref());
-      if (description.backlog() > 0) {
+      long dead = description.groups().stream().mapToLong(GroupDescription::deadLetters).sum();
+      if (description.backlog() + dead > 0 || description.retention().isPositive()) {
         confirmation.require(
             lahar.console(),
-            "Dropping queue '" + queue.name + "' discards " + unfinished(description) + ".");
+            "Dropping queue '"
+                + queue.name
+                + "' discards "
+                + unfinished(description)
+                + Listings.andDeadLetters(dead)
+                + (description.retention().isPositive()
+                    ? ", and all that it keeps for a replay."
+                    : "."));
       }
       client.admin().dropQueue(queue.ref());
       lahar.console().say("Dropped queue '" + queue.name + "'.");
@@ -77,7 +136,7 @@ final class QueueCommands {
   }
 
   private static String unfinished(QueueDescription queue) {
-    return queue.groups().isEmpty()
+    return queue.groups().isEmpty() || queue.backlog() == 0
         ? Console.count(queue.backlog(), "event")
         : queue.groups().stream()
             .filter(group -> group.backlog() > 0)

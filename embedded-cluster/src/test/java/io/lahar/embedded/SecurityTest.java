@@ -260,6 +260,8 @@ public class SecurityTest {
     grant(user, LAHAR.catalog(), READ);
     grant(user, LAHAR.cursors(), READ, WRITE);
     grant(user, LAHAR.events(), READ, WRITE);
+    grant(user, LAHAR.waiting(), READ, WRITE);
+    grant(user, LAHAR.sent(), READ, WRITE);
   }
 
   private static void grant(String user, TableName table, Permission.Action... actions)

@@ -13,6 +13,7 @@ import io.lahar.client.GroupOption;
 import io.lahar.client.GroupSummary;
 import io.lahar.client.MissingKeyException;
 import io.lahar.client.QueueRef;
+import io.lahar.client.RetryPolicy;
 import io.lahar.client.Routing;
 import io.lahar.it.support.ClusterTest;
 import io.lahar.tx.AlreadyExistsException;
@@ -65,7 +66,9 @@ public class AdminTest extends ClusterTest {
         .isInstanceOf(RefusedException.class)
         .hasMessageContainingAll("'user'", "'page'");
     assertThat(admin.listGroups(queue))
-        .containsExactly(new GroupSummary(GROUP, Routing.hash("user").partitions(4), false));
+        .containsExactly(
+            new GroupSummary(
+                GROUP, Routing.hash("user").partitions(4), false, RetryPolicy.DEFAULT));
   }
 
   @Test

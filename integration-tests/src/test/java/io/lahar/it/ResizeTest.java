@@ -10,6 +10,7 @@ import io.lahar.client.GroupSummary;
 import io.lahar.client.LaharAdmin;
 import io.lahar.client.ManualTransaction;
 import io.lahar.client.QueueRef;
+import io.lahar.client.RetryPolicy;
 import io.lahar.client.Routing;
 import io.lahar.client.Worker;
 import io.lahar.it.support.Background;
@@ -223,6 +224,7 @@ public class ResizeTest extends ClusterTest {
     assertThatThrownBy(() -> admin.pauseGroup(queue, "absent"))
         .isInstanceOf(NotFoundException.class);
     assertThat(admin.listGroups(queue))
-        .containsExactly(new GroupSummary(GROUP, Routing.spread().partitions(2), false));
+        .containsExactly(
+            new GroupSummary(GROUP, Routing.spread().partitions(2), false, RetryPolicy.DEFAULT));
   }
 }

@@ -1,16 +1,13 @@
 package io.lahar.it;
 
-import static com.google.common.base.Preconditions.checkState;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import io.lahar.client.BatchLimits;
 import io.lahar.client.Codec;
-import io.lahar.client.Event;
 import io.lahar.client.Handler;
 import io.lahar.client.LaharAdmin;
-import io.lahar.client.ManualTransaction;
 import io.lahar.client.QueueRef;
 import io.lahar.client.Routing;
 import io.lahar.client.Worker;
@@ -30,7 +27,6 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.stream.Stream;
 import org.junit.Test;
 
 /** One worker: its threads, its batches and its failures. */
@@ -64,37 +60,6 @@ public class WorkerTest extends ClusterTest {
     await().until(() -> worker.finishedEvents() == 2_000);
     ledger.assertExact(lahar);
     assertThat(errors).isNotEmpty().allMatch(error -> error.getMessage().equals("planned"));
-  }
-
-  @Test
-  public void anEventThatAlwaysFailsHoldsUpOnlyWhatFollowsInItsPartition() {
-    QueueRef<String> queue = newQueue(Routing.hash("key").partitions(4));
-    lahar.inTransaction(tx ->
-        Stream.of("before", "poison", "after")
-            .forEach(value -> tx.enqueue(queue, Event.of(value).key("key", 0))));
-    closeLater(
-        lahar
-            .worker(queue, GROUP)
-            .onError(errors::add)
-            .start((tx, batch) -> checkState(!batch.values().contains("poison"))));
-    lahar.inTransaction(
-        tx -> numbers(0, 100).forEach(i -> tx.enqueue(queue, Event.of(i).key("key", i))));
-
-    await()
-        .until(() ->
-            admin.describeGroup(queue, GROUP).partitions().stream()
-                    .filter(p -> p.backlog() > 0)
-                    .count()
-                == 1);
-    await()
-        .until(() -> {
-          try (ManualTransaction peek = lahar.begin()) {
-            return peek.take(queue, GROUP)
-                .values()
-                .subList(0, 2)
-                .equals(List.of("poison", "after"));
-          }
-        });
   }
 
   @Test

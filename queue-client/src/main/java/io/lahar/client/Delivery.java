@@ -1,40 +1,41 @@
 package io.lahar.client;
 
-import io.lahar.tx.FormatException;
-import java.nio.ByteBuffer;
-import java.time.Instant;
-import java.util.Map;
-import java.util.Optional;
+import java.time.Duration;
 
-/** An event as a group receives it. It stays readable after its transaction has ended. */
-public interface Delivery<T> {
-  /** Names the event, the same in every group and in every attempt to handle it. */
-  String id();
-
+/**
+ * An event as a group receives it. The commit finishes it, unless it is marked with {@link #retry}
+ * or {@link #fail}.
+ *
+ * <p>A mark can make later events of the same key wait, as the group's {@link RetryPolicy} says.
+ * The batch then leaves those out from there on, so mark events as you iterate. If it has already
+ * handed one out, the transaction cannot commit unless that one is marked too. A worker then runs
+ * the batch again without them.
+ */
+public interface Delivery<T> extends ReceivedEvent<T> {
   /**
-   * Decodes the payload, the first time that it is called.
-   *
-   * @throws FormatException if the queue's codec cannot
+   * The id for an outside system to deduplicate on. It is the same in each retry, and new after a
+   * replay or a rewind.
    */
-  T value();
+  String deliveryId();
 
-  /** The payload as it was stored, read-only. */
-  ByteBuffer payload();
-
-  /** A key as UTF-8 text. */
-  Optional<String> key(String name);
-
-  Optional<byte[]> keyBytes(String name);
-
-  Map<String, String> headers();
-
-  Optional<String> type();
-
-  Optional<Instant> eventTime();
-
-  /** When the transaction that enqueued it began, by the cluster's clock. */
-  Instant enqueueTime();
+  /** One more than the attempts that the event has used. */
+  int attempt();
 
   /** The group's partition that it came from, counted from zero. */
   int partition();
+
+  /**
+   * Has the event come again after the delay, once this transaction has committed. That uses an
+   * attempt, but never makes a dead letter.
+   *
+   * @throws IllegalStateException if it is marked already, or its transaction has ended
+   */
+  void retry(Duration delay);
+
+  /**
+   * Makes the event a dead letter, once this transaction has committed.
+   *
+   * @throws IllegalStateException if it is marked already, or its transaction has ended
+   */
+  void fail(String reason);
 }

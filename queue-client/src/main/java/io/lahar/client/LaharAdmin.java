@@ -9,7 +9,9 @@ import io.lahar.tx.RefusedException;
 import java.net.URI;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
 import org.apache.hadoop.hbase.TableName;
 
 /**
@@ -104,7 +106,24 @@ public interface LaharAdmin {
 
   void removeBacklogLimit(QueueRef<?> queue);
 
-  /** Drops a queue with its groups and its events. Its workers stop with an error. */
+  /**
+   * Keeps finished events, for a rewind or a new group, until so long after they were enqueued.
+   * Zero, the default, keeps none.
+   */
+  void setRetention(QueueRef<?> queue, Duration time);
+
+  /**
+   * Discards every event that the queue keeps or that a group has not finished. Dead letters stay.
+   */
+  void purgeQueue(QueueRef<?> queue);
+
+  /** The oldest events that the queue keeps, but for those whose delivery time has not come. */
+  <T> List<ReceivedEvent<T>> peek(QueueRef<T> queue, BatchLimits limits);
+
+  /** The events that a group would take next, even if it is paused. */
+  <T> List<ReceivedEvent<T>> peek(QueueRef<T> queue, String group, BatchLimits limits);
+
+  /** Drops a queue with its groups, its triggers and its events. Its workers stop with an error. */
   void dropQueue(QueueRef<?> queue);
 
   /**
@@ -130,7 +149,10 @@ public interface LaharAdmin {
   /** Counts the backlog without fetching payloads. It takes longer the larger the backlog is. */
   GroupDescription describeGroup(QueueRef<?> queue, String group);
 
-  /** Whether the group has finished every event that was committed before this call. */
+  /**
+   * Whether the group has finished every event that was committed before this call. Events that are
+   * not due yet, or are held by a dead letter, do not count; retries do.
+   */
   boolean isDrained(QueueRef<?> queue, String group);
 
   /**
@@ -154,6 +176,37 @@ public interface LaharAdmin {
   void pauseGroup(QueueRef<?> queue, String group);
 
   void resumeGroup(QueueRef<?> queue, String group);
+
+  /** It applies from the next failure on. */
+  void setRetryPolicy(QueueRef<?> queue, String group, RetryPolicy policy);
+
+  /**
+   * Has a group go on from the events that were enqueued at a time, which replays or skips. Older
+   * events that wait for a retry or a delivery time go on waiting.
+   *
+   * @param time {@link Instant#MIN} for the oldest event that is kept
+   * @return when the kept events start, if that is after the time and the group went there instead
+   */
+  @CanIgnoreReturnValue
+  Optional<Instant> rewindGroup(QueueRef<?> queue, String group, Instant time);
+
+  /** How many unfinished events {@link #rewindGroup} would skip now. */
+  long countSkippedBy(QueueRef<?> queue, String group, Instant time);
+
+  /** Has a group skip every event that it has not finished, and those that wait too. */
+  void skipToEnd(QueueRef<?> queue, String group);
+
+  /**
+   * Has every transaction that begins from now on enqueue its changes to the table.
+   *
+   * @throws RefusedException if the table is not enabled, or a group of the queue routes on a key
+   *     that the trigger does not set
+   */
+  void createTrigger(Trigger trigger);
+
+  void dropTrigger(TableName table, QueueRef<?> queue);
+
+  List<Trigger> listTriggers();
 
   /**
    * Lets transactions use one of the user's tables. Its regions reopen, and its rows stay readable.

@@ -5,6 +5,7 @@ import io.lahar.client.internal.Checks;
 import io.lahar.client.internal.ClientTransaction;
 import io.lahar.client.internal.Services;
 import io.lahar.client.internal.admin.Administrator;
+import io.lahar.client.internal.admin.DeadLetterDesk;
 import io.lahar.coordinator.Coordinator;
 import io.lahar.tx.ClusterUnavailableException;
 import io.lahar.tx.LaharException;
@@ -101,6 +102,11 @@ public final class LaharClient implements AutoCloseable {
   /** Prepares a worker, which hands the group's events to a handler. */
   public <T> Worker.Builder<T> worker(QueueRef<T> queue, String group) {
     return new Worker.Builder<>(services, queue, Checks.groupName(group));
+  }
+
+  /** The events that a group has given up on. */
+  public <T> DeadLetters<T> deadLetters(QueueRef<T> queue, String group) {
+    return new DeadLetterDesk<>(services, queue, Checks.groupName(group));
   }
 
   public LaharAdmin admin() {

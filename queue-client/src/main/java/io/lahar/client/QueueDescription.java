@@ -1,5 +1,6 @@
 package io.lahar.client;
 
+import java.time.Duration;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
@@ -17,6 +18,7 @@ public record QueueDescription(
     Instant created,
     long backlog,
     OptionalLong backlogLimit,
+    Duration retention,
     List<GroupDescription> groups) {
 
   /** The group with the oldest unfinished event. That event and all later ones stay stored. */

@@ -4,7 +4,11 @@ import static com.google.common.base.Preconditions.checkArgument;
 
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import io.lahar.client.internal.Checks;
+import io.lahar.client.internal.Policies;
 import io.lahar.client.internal.Services;
+import io.lahar.client.internal.jdbc.JdbcSink;
+import io.lahar.client.internal.worker.AtMostOnce;
+import io.lahar.client.internal.worker.Processor;
 import io.lahar.client.internal.worker.RunningWorker;
 import io.lahar.client.internal.worker.WorkerSettings;
 import io.lahar.tx.NotFoundException;
@@ -13,6 +17,9 @@ import java.time.Duration;
 import java.time.temporal.ChronoUnit;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
+import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,13 +29,16 @@ import org.jspecify.annotations.Nullable;
  * to their threads. A partition is in one batch at a time, so threads beyond the number of
  * partitions stay idle.
  *
- * <p><b>Failures.</b> When the handler throws, its events come again after a growing pause, in
- * smaller batches. An event that always fails holds up its partition, and the others flow. A worker
- * outlasts an outage of the cluster. It stops by itself only when its group is dropped or the
- * handler throws an {@link Error}.
+ * <p><b>Failures.</b> When the handler throws, the worker runs smaller batches until one event
+ * fails alone. That event is retried as the group's {@link RetryPolicy} says, and in the end
+ * becomes a dead letter; other keys flow. When many keys fail and none succeeds, the worker backs
+ * off as a whole and uses no attempts. It outlasts an outage of the cluster too. It stops by itself
+ * only when its group is dropped, or the handler throws an {@link Error} or a {@link
+ * StopWorkerException}.
  *
  * <p><b>Crashes.</b> When a process dies, its batches roll back and its partitions move once its
- * ZooKeeper session ends. On SIGTERM a worker closes itself.
+ * ZooKeeper session ends. An event that keeps killing its process is found and retried like any
+ * other. On SIGTERM a worker closes itself.
  */
 public interface Worker extends AutoCloseable {
   /** The partitions that it holds now. */
@@ -71,6 +81,7 @@ public interface Worker extends AutoCloseable {
     private Duration maxBatchTime;
     private Duration closeTimeout = DEFAULT_CLOSE_TIMEOUT;
     private long stopAfter = Long.MAX_VALUE;
+    private UnaryOperator<RetryPolicy> retries = UnaryOperator.identity();
     private PartitionListener listener = new PartitionListener() {};
     private @Nullable Consumer<Throwable> onError;
 
@@ -129,6 +140,18 @@ public interface Worker extends AutoCloseable {
       return this;
     }
 
+    /** Overrides the group's limit of attempts, for the failures that this worker meets. */
+    @CanIgnoreReturnValue
+    public Builder<T> maxAttempts(int attempts) {
+      return changeRetries(policy -> policy.withMaxAttempts(attempts));
+    }
+
+    /** Overrides the group's first delay of a retry, for the failures that this worker meets. */
+    @CanIgnoreReturnValue
+    public Builder<T> backoff(Duration first) {
+      return changeRetries(policy -> policy.withBackoff(first));
+    }
+
     /** Stops the worker once it has finished exactly so many events. */
     @CanIgnoreReturnValue
     public Builder<T> stopAfter(long events) {
@@ -159,6 +182,41 @@ public interface Worker extends AutoCloseable {
      * @throws NotFoundException if there is no such queue or group
      */
     public Worker start(Handler<T> handler) {
+      return run(_ -> Processor.exactlyOnce(handler));
+    }
+
+    /**
+     * As {@link #start}, for work in an SQL database, where it takes effect exactly once. The
+     * worker keeps its progress in that database's table {@code lahar_applied}, which it creates if
+     * need be.
+     *
+     * @param database should be a pool, since each batch takes a connection twice
+     */
+    public Worker startJdbc(DataSource database, JdbcHandler<T> handler) {
+      JdbcSink<T> sink = new JdbcSink<>(services.transactions(), database, handler);
+      return run(_ -> sink);
+    }
+
+    /**
+     * As {@link #start}, for effects that cannot roll back. An event on which the handler throws is
+     * retried, and the others are not handled again. After a crash a whole batch may be; {@link
+     * Delivery#deliveryId} tells.
+     */
+    public Worker startAtLeastOnce(EventHandler<T> handler) {
+      return run(_ -> Processor.atLeastOnce(handler));
+    }
+
+    /**
+     * As {@link #start}, for effects that must not happen twice. A batch commits before it is
+     * handled, so a crash loses the rest of it, and an event on which the handler throws is only
+     * reported.
+     */
+    public Worker startAtMostOnce(EventHandler<T> handler) {
+      return run(errors -> new AtMostOnce<>(handler, errors));
+    }
+
+    private Worker run(Function<Consumer<Throwable>, Processor<T>> processor) {
+      UnaryOperator<RetryPolicy> overrides = retries;
       WorkerSettings settings =
           new WorkerSettings(
               name == null ? ManagementFactory.getRuntimeMXBean().getName() : name,
@@ -168,9 +226,18 @@ public interface Worker extends AutoCloseable {
               maxBatchTime,
               closeTimeout,
               stopAfter,
+              rule -> Policies.ruleOf(overrides.apply(Policies.of(rule))),
               listener,
               onError);
-      return RunningWorker.start(services, queue, group, settings, handler);
+      return RunningWorker.start(services, queue, group, settings, processor);
+    }
+
+    @CanIgnoreReturnValue
+    private Builder<T> changeRetries(UnaryOperator<RetryPolicy> change) {
+      var _ = change.apply(RetryPolicy.DEFAULT);
+      UnaryOperator<RetryPolicy> earlier = retries;
+      retries = policy -> change.apply(earlier.apply(policy));
+      return this;
     }
   }
 }

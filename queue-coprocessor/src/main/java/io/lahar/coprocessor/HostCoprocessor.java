@@ -44,6 +44,7 @@ public final class HostCoprocessor extends LaharObserver {
     super.postOpen(context);
     schedule("housekeeper", Housekeeper.PAUSE, new Housekeeper(() -> link().client()));
     schedule("sweeper", Sweeper.PAUSE, new Sweeper(() -> link().client()));
+    schedule("janitor", Janitor.PAUSE, new Janitor(() -> link().client()));
     schedule("backlog-gate", BacklogGate.PAUSE, new BacklogGate(() -> link().client()));
   }
 

@@ -85,6 +85,16 @@ final class BackupTrial {
       Run.awaitDrained(lahar);
       List<Entry> history =
           new ArrayList<>(Collections2.filter(liveHistory, entry -> restored.contains(entry.id())));
+      // The copy may be from before any of the rewinds.
+      liveHistory.stream()
+          .filter(entry -> entry.kind() == Entry.Kind.REWIND)
+          .forEach(entry ->
+              history.add(
+                  new Entry(
+                      entry.kind(),
+                      entry.id(),
+                      new long[] {entry.values()[0], 0},
+                      entry.sources())));
       Books books = copy.books(rig.connection);
       history.addAll(History.readAll(copy.historyIn(rig.folder)));
       var _ = new Checker("the restored copy", books, violations).check(history);

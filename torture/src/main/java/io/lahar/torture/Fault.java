@@ -25,5 +25,6 @@ enum Fault {
   FLUSH,
   COMPACT,
   RESIZE,
-  PAUSE
+  PAUSE,
+  REWIND
 }

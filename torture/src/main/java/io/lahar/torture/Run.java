@@ -69,7 +69,7 @@ final class Run {
     for (Bank.Stage stage : Bank.Stage.values()) {
       Patience.require(
           "group " + stage.group() + " drains",
-          () -> lahar.admin().isDrained(stage.queue(), stage.group()));
+          () -> lahar.admin().describeGroup(stage.queue(), stage.group()).backlog() == 0);
     }
   }
 

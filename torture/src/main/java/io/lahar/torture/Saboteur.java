@@ -1,5 +1,9 @@
 package io.lahar.torture;
 
+import io.lahar.client.LaharClient;
+import io.lahar.client.Transaction;
+import io.lahar.torture.check.Entry;
+import io.lahar.torture.check.History;
 import io.lahar.torture.client.Bank;
 import io.lahar.torture.client.ClientProcess;
 import io.lahar.torture.client.FlakyNetwork;
@@ -7,6 +11,7 @@ import io.lahar.torture.cluster.Node;
 import io.lahar.torture.cluster.Patience;
 import java.io.IOException;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -65,6 +70,7 @@ final class Saboteur {
       case COMPACT -> regions.compact();
       case RESIZE -> resize();
       case PAUSE -> pause();
+      case REWIND -> rewind();
     }
   }
 
@@ -100,6 +106,21 @@ final class Saboteur {
             rig.lahar.admin().resumeGroup(stage.queue(), stage.group());
             return true;
           });
+    }
+  }
+
+  private void rewind() throws IOException {
+    History history = new History(Bank.LIVE.historyIn(rig.folder));
+    long before = rig.lahar.callInTransaction(Transaction::id);
+    // If it fails, its commit may yet land for as long as its transaction lives.
+    long[] bounds = {before + 2 * LaharClient.Builder.DEFAULT_MAX_TRANSACTION_TIME.toNanos(), 0};
+    try {
+      rig.lahar
+          .admin()
+          .rewindGroup(Bank.Stage.WITNESS.queue(), Bank.Stage.WITNESS.group(), Instant.MIN);
+      bounds = new long[] {rig.lahar.callInTransaction(Transaction::id), 1};
+    } finally {
+      history.add(new Entry(Entry.Kind.REWIND, before, bounds, new long[0]));
     }
   }
 

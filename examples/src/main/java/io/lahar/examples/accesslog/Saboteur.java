@@ -21,7 +21,7 @@ final class Saboteur {
     AtomicInteger batches = new AtomicInteger();
     return (tx, batch) -> {
       if (batches.getAndIncrement() % BATCHES_PER_FAILURE == 0) {
-        handler.handle(tx, new Batch<>(batch.deliveries().subList(0, (batch.size() + 1) / 2)));
+        handler.handle(tx, Batch.of(batch.deliveries().subList(0, (batch.size() + 1) / 2)));
         failures.incrementAndGet();
         throw new PlannedFailure();
       }

@@ -2,11 +2,17 @@ package io.lahar.client.internal;
 
 import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
+import com.google.common.collect.ImmutableListMultimap;
+import com.google.common.collect.ListMultimap;
+import com.google.common.collect.Multimaps;
 import io.lahar.storage.catalog.Catalog;
 import io.lahar.storage.catalog.QueueState;
+import io.lahar.storage.catalog.Triggers;
 import io.lahar.tx.internal.client.OpenTransaction;
 import io.lahar.tx.internal.client.TransactionClient;
+import java.util.List;
 import java.util.Optional;
+import org.apache.hadoop.hbase.TableName;
 
 /** The queues' records, each good until the catalog's version changes. Their floors may be old. */
 public final class CatalogCache {
@@ -14,7 +20,10 @@ public final class CatalogCache {
 
   private record Entry(long catalogVersion, QueueState queue) {}
 
+  private record TriggersEntry(long catalogVersion, ListMultimap<String, Triggers.Entry> byTable) {}
+
   private final TransactionClient transactions;
+  private volatile TriggersEntry triggers = new TriggersEntry(-1, ImmutableListMultimap.of());
   private final Cache<String, Entry> entries =
       CacheBuilder.newBuilder().maximumSize(MAX_QUEUES).build();
 
@@ -34,6 +43,20 @@ public final class CatalogCache {
     QueueState queue = found.orElseThrow(() -> Catalog.noSuchQueue(name));
     entries.put(name, new Entry(tx.catalogVersion(), queue));
     return queue;
+  }
+
+  /** The table's triggers as the transaction sees them. */
+  List<Triggers.Entry> triggersOf(OpenTransaction tx, TableName table) {
+    TriggersEntry cached = triggers;
+    if (cached.catalogVersion() != tx.catalogVersion()) {
+      cached =
+          new TriggersEntry(
+              tx.catalogVersion(),
+              Multimaps.index(Triggers.read(tx).entries(), Triggers.Entry::table));
+      tx.checkNotExpired();
+      triggers = cached;
+    }
+    return cached.byTable().get(table.getNameAsString());
   }
 
   /** The queue as it is now. */

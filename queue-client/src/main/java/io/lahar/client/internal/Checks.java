@@ -4,6 +4,7 @@ import static com.google.common.base.Preconditions.checkArgument;
 
 import com.google.common.base.Ascii;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import io.lahar.client.Event;
 import java.time.Duration;
 import java.util.regex.Pattern;
 
@@ -58,6 +59,16 @@ public final class Checks {
     checkArgument(
         value.compareTo(Duration.ofMillis(1)) >= 0 && value.compareTo(LONGEST) <= 0,
         "%s must be from a millisecond to a year, not %s.",
+        what,
+        value);
+    return value;
+  }
+
+  @CanIgnoreReturnValue
+  public static Duration delay(String what, Duration value) {
+    checkArgument(
+        !value.isNegative() && value.compareTo(Event.MAX_DELAY) <= 0,
+        "%s must be from zero to ten years, not %s.",
         what,
         value);
     return value;

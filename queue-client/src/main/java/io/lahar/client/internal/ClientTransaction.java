@@ -2,17 +2,22 @@ package io.lahar.client.internal;
 
 import io.lahar.client.Batch;
 import io.lahar.client.BatchLimits;
-import io.lahar.client.Codec;
 import io.lahar.client.Event;
 import io.lahar.client.ManualTransaction;
 import io.lahar.client.QueueRef;
 import io.lahar.storage.catalog.Group;
 import io.lahar.storage.catalog.QueueState;
+import io.lahar.storage.catalog.Triggers;
+import io.lahar.tx.ConflictException;
 import io.lahar.tx.TransactionalTable;
 import io.lahar.tx.internal.client.OpenTransaction;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.ThreadLocalRandom;
 import org.apache.hadoop.hbase.TableName;
 import org.apache.tephra.TransactionAware;
@@ -22,6 +27,8 @@ public final class ClientTransaction implements ManualTransaction {
   private final Services services;
   private final OpenTransaction tx;
   private final EventWriter events;
+  private final Set<TableName> opened = new HashSet<>();
+  private final Map<Long, GroupReader> readers = new HashMap<>();
 
   public ClientTransaction(Services services, OpenTransaction tx) {
     this.services = services;
@@ -37,7 +44,14 @@ public final class ClientTransaction implements ManualTransaction {
   @Override
   public TransactionalTable table(TableName name) {
     tx.checkOpen();
-    services.userTables().checkEnabled(name);
+    if (!opened.contains(name)) {
+      services.userTables().checkEnabled(name);
+      List<Triggers.Entry> triggers = services.catalog().triggersOf(tx, name);
+      if (!triggers.isEmpty()) {
+        tx.listen(name, new TableTrigger(name, tx.table(name), triggers, events));
+      }
+      opened.add(name);
+    }
     return tx.table(name);
   }
 
@@ -53,19 +67,22 @@ public final class ClientTransaction implements ManualTransaction {
     QueueState state = services.catalog().queue(tx, queue.name());
     Group group = state.group(Checks.groupName(groupName));
     if (group.paused()) {
-      return new Batch<>(List.of());
+      return Batch.of(List.of());
     }
     // Starting anywhere keeps a busy partition from starving the others.
     List<Integer> partitions = new ArrayList<>(group.partitioning().all());
     Collections.rotate(partitions, ThreadLocalRandom.current().nextInt(partitions.size()));
-    return take(state, group, partitions, limits, queue.codec()).batch();
+    return readerOf(state, group).take(partitions, limits, Long.MAX_VALUE, queue.codec()).batch();
   }
 
-  /** Takes from the given partitions. The queue must be as this transaction sees it. */
-  public <T> GroupReader.Taken<T> take(
-      QueueState queue, Group group, List<Integer> partitions, BatchLimits limits, Codec<T> codec) {
+  /** The queue must be as this transaction sees it. */
+  public GroupReader readerOf(QueueState queue, Group group) {
+    if (tx.id() < group.heldUntil()) {
+      throw new ConflictException("Group '" + group.name() + "' is being changed.");
+    }
     events.exemptFromLimit(queue.name());
-    return new GroupReader(services.events(), tx, queue, group).take(partitions, limits, codec);
+    return readers.computeIfAbsent(
+        group.id(), _ -> new GroupReader(services.events(), tx, queue, group));
   }
 
   @Override

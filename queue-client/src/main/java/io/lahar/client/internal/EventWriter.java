@@ -1,5 +1,7 @@
 package io.lahar.client.internal;
 
+import com.google.common.collect.Comparators;
+import com.google.common.hash.HashCode;
 import io.lahar.client.Event;
 import io.lahar.client.MissingKeyException;
 import io.lahar.client.QueueFullException;
@@ -17,28 +19,43 @@ import io.lahar.tx.RefusedException;
 import io.lahar.tx.internal.client.OpenTransaction;
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** Packs one transaction's events, and sends them once they are many or it commits. */
 final class EventWriter {
   private static final long MAX_BUFFERED_BYTES = 4 << 20;
+  private static final int MAX_UNCHECKED_EVENTS = 2_000;
 
-  private record Target(List<Layout> layouts, List<String> requiredKeys, BacklogLimit limit) {}
+  private record Target(
+      long queueId, List<Layout> layouts, List<String> requiredKeys, BacklogLimit limit) {}
+
+  private record Unchecked(Target target, StoredEvent event, @Nullable HashCode idempotencyKey) {}
 
   private final CatalogCache catalog;
   private final OpenTransaction tx;
   private final Map<String, Target> targets = new HashMap<>();
   private final PackBuffer packs = new PackBuffer(PackBuffer.DEFAULT_PACK_BYTES);
   private final Set<String> takenFrom = new HashSet<>();
+  // Idempotency keys are looked up many at a time. Events behind one wait too, to stay in order.
+  private final List<Unchecked> unchecked = new ArrayList<>();
+  private long uncheckedBytes;
   private long counter;
 
   EventWriter(CatalogCache catalog, OpenTransaction tx) {
     this.catalog = catalog;
     this.tx = tx;
+    tx.beforeCommit(this::check);
     tx.beforeCommit(this::stage);
   }
 
@@ -72,6 +89,40 @@ final class EventWriter {
     ByteBuffer metadata = metadataOf(event);
     ByteBuffer payload = payloadOf(queue, event);
     StoredEvent stored = new StoredEvent(new EventId(tx.id(), ++counter), metadata, payload);
+    HashCode idempotencyKey =
+        event.idempotencyKey().map(key -> SentKeys.nameOf(target.queueId(), key)).orElse(null);
+    if (idempotencyKey == null && unchecked.isEmpty()) {
+      pack(target, stored);
+      return;
+    }
+    unchecked.add(new Unchecked(target, stored, idempotencyKey));
+    uncheckedBytes += stored.sizeBytes();
+    if (uncheckedBytes >= MAX_BUFFERED_BYTES || unchecked.size() == MAX_UNCHECKED_EVENTS) {
+      tx.failOnError(this::check);
+    }
+  }
+
+  private void check() {
+    if (unchecked.isEmpty()) {
+      return;
+    }
+    Set<HashCode> fresh =
+        new SentKeys(tx)
+            .record(
+                unchecked.stream()
+                    .map(Unchecked::idempotencyKey)
+                    .filter(Objects::nonNull)
+                    .collect(Collectors.toSet()));
+    for (Unchecked next : unchecked) {
+      if (next.idempotencyKey() == null || fresh.remove(next.idempotencyKey())) {
+        pack(next.target(), next.event());
+      }
+    }
+    unchecked.clear();
+    uncheckedBytes = 0;
+  }
+
+  private void pack(Target target, StoredEvent stored) {
     for (Layout layout : target.layouts()) {
       packs.add(layout.partitionOf(stored), stored);
       if (packs.heapBytes() >= MAX_BUFFERED_BYTES) {
@@ -89,7 +140,7 @@ final class EventWriter {
             .flatMap(layout -> layout.partitioning().rule().requiredKey().stream())
             .toList();
     tx.announce(Topics.ofEvents(queue.id()));
-    return new Target(layouts, keys, queue.limit());
+    return new Target(queue.id(), layouts, keys, queue.limit());
   }
 
   private void stage() {
@@ -97,9 +148,27 @@ final class EventWriter {
     tx.stage(tx.namespace().events(), packs.drain());
   }
 
-  private static ByteBuffer metadataOf(Event<?> event) {
+  private long dueMillisOf(Event<?> event) {
+    if (event.delay().isEmpty() && event.deliveryTime().isEmpty()) {
+      return 0;
+    }
+    Instant now = tx.now();
+    Instant due =
+        Comparators.max(
+            event.delay().map(now::plus).orElse(Instant.EPOCH),
+            event.deliveryTime().orElse(Instant.EPOCH));
+    if (due.isAfter(now.plus(Event.MAX_DELAY))) {
+      throw new LimitExceededException("The delivery time " + due + " is over ten years away.");
+    }
+    return event.delay().equals(Optional.of(Duration.ZERO)) && due.equals(now)
+        ? 0
+        : due.plusNanos(999_999).toEpochMilli();
+  }
+
+  private ByteBuffer metadataOf(Event<?> event) {
     byte[] metadata =
         new Metadata(
+                dueMillisOf(event),
                 event.keys(),
                 event.headers(),
                 event.type().orElse(null),

@@ -1,86 +1,129 @@
 package io.lahar.client.internal;
 
 import com.google.common.collect.FluentIterable;
-import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
-import com.google.common.collect.Maps;
-import io.lahar.client.Batch;
 import io.lahar.client.BatchLimits;
 import io.lahar.client.Codec;
-import io.lahar.client.Delivery;
 import io.lahar.storage.catalog.Catalog;
 import io.lahar.storage.catalog.Group;
 import io.lahar.storage.catalog.QueueState;
 import io.lahar.storage.catalog.Topics;
 import io.lahar.storage.cursor.Progress;
-import io.lahar.storage.pack.StoredEvent;
 import io.lahar.storage.read.EventsTable;
 import io.lahar.storage.read.Intake;
 import io.lahar.storage.read.RangeReader;
+import io.lahar.storage.waiting.PartitionTake;
+import io.lahar.storage.waiting.Pending;
+import io.lahar.storage.waiting.WaitingRoom;
 import io.lahar.tx.ConflictException;
 import io.lahar.tx.internal.client.OpenTransaction;
+import io.lahar.tx.internal.client.TransactionClient;
 import java.util.ArrayList;
-import java.util.HashMap;
+import java.util.Collection;
+import java.util.Collections;
 import java.util.Iterator;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 
-/** Reads a group's events in one transaction. */
+/** Takes a group's events in one transaction, and records what became of them at its commit. */
 public final class GroupReader {
   private static final int CURSORS_PER_CALL = 64;
 
-  /**
-   * The result of a take.
-   *
-   * @param caughtUp the partitions with nothing left that the transaction can see
-   */
-  public record Taken<T>(Batch<T> batch, boolean full, Set<Integer> caughtUp) {}
+  /** The result of a take. It is {@code full} if it stopped short of what there is. */
+  public record Taken<T>(TakenBatch<T> batch, boolean full) {}
 
   private final OpenTransaction tx;
   private final QueueState queue;
   private final Group group;
-  private final Catalog catalog;
-  private final RangeReader ranges;
+  private final WaitingRoom room;
+  private final RangeReader stream;
+  private final Map<Integer, PartitionTake> takes = new LinkedHashMap<>();
+  private final List<TakenBatch<?>> batches = new ArrayList<>();
 
   public GroupReader(EventsTable events, OpenTransaction tx, QueueState queue, Group group) {
     this.tx = tx;
     this.queue = queue;
     this.group = group;
-    catalog = new Catalog(tx);
-    ranges = events.reader(tx, queue, group);
+    room = new WaitingRoom(tx, group);
+    stream = events.reader(tx, queue, group);
+    tx.beforeCommit(this::save);
   }
 
-  /** Fills a batch from the partitions in turn, and moves their cursors past it. */
-  public <T> Taken<T> take(List<Integer> partitions, BatchLimits limits, Codec<T> codec) {
-    if (tx.id() < group.heldUntil()) {
-      throw new ConflictException("Group '" + group.name() + "' is being changed.");
-    }
+  public Group group() {
+    return group;
+  }
+
+  public WaitingRoom room() {
+    return room;
+  }
+
+  /** The partitions that it has looked at. */
+  public Collection<PartitionTake> takes() {
+    return Collections.unmodifiableCollection(takes.values());
+  }
+
+  /**
+   * Fills a batch from the partitions in turn. Waiting events come if they are due by the given
+   * time.
+   */
+  public <T> Taken<T> take(
+      List<Integer> partitions, BatchLimits limits, long dueByMillis, Codec<T> codec) {
     Intake intake = Intake.of(limits.maxEvents(), limits.maxBytes());
-    List<Delivery<T>> deliveries = new ArrayList<>();
-    Map<Integer, Progress> moved = new HashMap<>();
-    Iterator<Progress> cursors = cursorsOf(partitions);
-    for (int i = 0; i < partitions.size() && !intake.isFull(); i++) {
-      int partition = partitions.get(i);
-      moved.put(partition, ranges.take(cursors.next(), tx.snapshot(), intake));
-      for (StoredEvent event : Iterables.skip(intake.events(), deliveries.size())) {
-        deliveries.add(new StoredDelivery<>(event, partition, codec));
+    List<TakenEvent<T>> events = new ArrayList<>();
+    // A caller that outlives a failed take must not commit cursors for events that it never saw.
+    tx.failOnError(() -> {
+      Iterator<Progress> cursors = cursorsOf(partitions);
+      for (int i = 0; i < partitions.size() && !intake.isFull() && !room.isWornOut(); i++) {
+        Progress progress = cursors.next();
+        PartitionTake take =
+            takes.computeIfAbsent(
+                partitions.get(i), partition -> new PartitionTake(room, partition, progress));
+        List<Pending> taken = take.taken();
+        int first = taken.size();
+        take.fill(stream, intake, Math.min(dueByMillis, room.nowMillis()));
+        for (int place = first; place < taken.size(); place++) {
+          events.add(new TakenEvent<>(tx, take, place, taken.get(place), codec));
+        }
+      }
+    });
+    TakenBatch<T> batch = new TakenBatch<>(events);
+    batches.add(batch);
+    return new Taken<>(batch, intake.isFull() || room.isWornOut());
+  }
+
+  /** Throws if another transaction has moved any of these partitions since this one began. */
+  public void checkUnrivalled(TransactionClient transactions) {
+    try (OpenTransaction later = transactions.begin()) {
+      Catalog catalog = new Catalog(later);
+      boolean sameShape =
+          catalog
+              .findQueue(queue.name())
+              .flatMap(now -> now.findGroup(group.name()))
+              .filter(now -> now.generation() == group.generation())
+              .isPresent();
+      if (!sameShape
+          || !catalog
+              .progress(group, List.copyOf(takes.keySet()))
+              .equals(takes.values().stream().map(PartitionTake::before).toList())) {
+        throw new ConflictException(
+            "Another consumer of group '" + group.name() + "' has taken this batch.");
       }
     }
-    // All or nothing: a caller that outlives a failed take must not commit cursors for unseen
-    // events.
-    tx.failOnError(() ->
-        moved.forEach((partition, progress) -> catalog.saveProgress(group, partition, progress)));
+  }
+
+  private void save() {
+    if (takes.values().stream().anyMatch(PartitionTake::hasFates)) {
+      batches.forEach(TakenBatch::checkOrder);
+    }
+    takes.values().forEach(PartitionTake::save);
     tx.announce(Topics.ofCursors(queue.id()));
-    Set<Integer> caughtUp =
-        Maps.filterValues(moved, progress -> progress.hasReached(tx.snapshot())).keySet();
-    return new Taken<>(new Batch<>(deliveries), intake.isFull(), Set.copyOf(caughtUp));
   }
 
   // Lazily, because the batch may be full long before the last partition.
   private Iterator<Progress> cursorsOf(List<Integer> partitions) {
     return FluentIterable.from(Lists.partition(partitions, CURSORS_PER_CALL))
-        .transformAndConcat(some -> catalog.progress(group, some))
+        .transformAndConcat(some -> new Catalog(tx).progress(group, some))
         .iterator();
   }
 }

@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import io.lahar.storage.cursor.Progress;
-import io.lahar.storage.keyspace.StableHash;
 import io.lahar.tx.FormatException;
 import io.lahar.tx.LaharException;
 import io.lahar.tx.NotFoundException;
@@ -76,9 +75,7 @@ public final class Catalog {
   /** Saves the queue as {@link QueueState#tidied} leaves it, if that changes anything. */
   @CanIgnoreReturnValue
   public QueueState tidy(QueueState queue) {
-    List<Progress> progress = new ArrayList<>();
-    queue.groups().forEach(group -> progress.addAll(progress(group)));
-    QueueState tidied = queue.tidied(tx.id(), progress);
+    QueueState tidied = asTidied(queue);
     if (!tidied.layouts().equals(queue.layouts())) {
       save(tidied);
     } else if (!tidied.equals(queue)) {
@@ -88,10 +85,15 @@ public final class Catalog {
     return tidied;
   }
 
+  public QueueState asTidied(QueueState queue) {
+    return queue.tidied(
+        tx.id(), queue.groups().stream().flatMap(group -> progress(group).stream()).toList());
+  }
+
   /** The progress of every partition of a group, in order. */
   public List<Progress> progress(Group group) {
     List<Progress> progress = new ArrayList<>();
-    cursors.forEachUnder(prefixOf(group), row -> progress.add(decode(group, row)));
+    cursors.forEachUnder(group.rowPrefix(), row -> progress.add(decode(group, row)));
     if (progress.size() != group.partitioning().count()) {
       throw lostCursor(group);
     }
@@ -138,10 +140,6 @@ public final class Catalog {
   }
 
   private static byte[] cursorRow(Group group, int partition) {
-    return Bytes.add(prefixOf(group), group.partitioning().rangeOf(partition).start().toBytes());
-  }
-
-  private static byte[] prefixOf(Group group) {
-    return Bytes.add(new byte[] {(byte) StableHash.of(group.id())}, Bytes.toBytes(group.id()));
+    return Bytes.add(group.rowPrefix(), group.partitioning().rangeOf(partition).start().toBytes());
   }
 }

@@ -23,8 +23,15 @@ public final class QueueEdit {
     return queue;
   }
 
+  public TransactionScope tx() {
+    return tx;
+  }
+
   public void dropQueue() {
-    queue.groups().forEach(catalog::deleteProgress);
+    queue.groups().forEach(this::discardRows);
+    Triggers triggers = Triggers.read(tx);
+    // Always written, so that a trigger which is made meanwhile conflicts.
+    triggers.where(trigger -> !trigger.queue().equals(queue.name())).save(tx);
     catalog.delete(queue);
   }
 
@@ -40,7 +47,7 @@ public final class QueueEdit {
   public void dropGroup(String name) {
     // If this is the last group, what it has finished must not be kept for the next.
     QueueState tidied = catalog.tidy(queue);
-    catalog.deleteProgress(queue.group(name));
+    discardRows(queue.group(name));
     catalog.save(tidied.withoutGroup(tx.id(), name));
     tx.announce(Topics.ofCursors(queue.id()));
   }
@@ -60,5 +67,18 @@ public final class QueueEdit {
 
   public void setPaused(String name, boolean paused) {
     catalog.save(queue.withGroup(tx.id(), queue.group(name).withPaused(paused)));
+  }
+
+  public void setRetention(long millis) {
+    catalog.save(catalog.tidy(queue).withRetention(millis));
+  }
+
+  public void setRetries(String name, RetryRule rule) {
+    catalog.save(queue.withGroup(tx.id(), queue.group(name).withRetries(rule)));
+  }
+
+  private void discardRows(Group group) {
+    catalog.deleteProgress(group);
+    new Leftovers(tx).add(group.rowPrefix());
   }
 }

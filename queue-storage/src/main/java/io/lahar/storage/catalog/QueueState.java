@@ -11,6 +11,8 @@ import io.lahar.tx.NotFoundException;
 import io.lahar.tx.internal.Decoder;
 import io.lahar.tx.internal.Encoder;
 import io.lahar.tx.internal.Snapshot;
+import io.lahar.tx.internal.TransactionIds;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
@@ -27,6 +29,7 @@ import java.util.function.Predicate;
  * @param floor the transactions whose events every group has finished, and which may be evicted
  * @param heldUntil transactions with a smaller id do not raise the floor, so that a slow change to
  *     the queue is not starved by housekeeping
+ * @param retentionMillis how long after their transactions began finished events are kept
  */
 public record QueueState(
     long id,
@@ -35,7 +38,8 @@ public record QueueState(
     List<Group> groups,
     Snapshot floor,
     long heldUntil,
-    BacklogLimit limit) {
+    BacklogLimit limit,
+    long retentionMillis) {
   public static final int MAX_GROUPS = 1_000;
 
   /** Over all groups, so that one transaction can delete every cursor. */
@@ -47,7 +51,7 @@ public record QueueState(
     // Whoever sees the queue sees its first layout, so that one needs no stamp.
     Layout first = Layout.create(transactionId, Partitioning.DEFAULT, List.of()).stamped(0);
     return new QueueState(
-        transactionId, name, List.of(first), List.of(), now, 0, BacklogLimit.NONE);
+        transactionId, name, List.of(first), List.of(), now, 0, BacklogLimit.NONE, 0);
   }
 
   public Optional<Group> findGroup(String groupName) {
@@ -96,11 +100,25 @@ public record QueueState(
   /** Holds off housekeeping, and the consumers of the chosen groups, until the given id. */
   public QueueState withHold(long until, Predicate<Group> chosen) {
     List<Group> held = groups.stream().map(g -> chosen.test(g) ? g.withHold(until) : g).toList();
-    return new QueueState(id, name, layouts, held, floor, until, limit);
+    return new QueueState(id, name, layouts, held, floor, until, limit, retentionMillis);
   }
 
   public QueueState withLimit(BacklogLimit changed) {
-    return new QueueState(id, name, layouts, groups, floor, heldUntil, changed);
+    return new QueueState(id, name, layouts, groups, floor, heldUntil, changed, retentionMillis);
+  }
+
+  public QueueState withRetention(long millis) {
+    return new QueueState(id, name, layouts, groups, floor, heldUntil, limit, millis);
+  }
+
+  public QueueState withFloor(Snapshot changed) {
+    return new QueueState(id, name, layouts, groups, changed, heldUntil, limit, retentionMillis);
+  }
+
+  /** The transactions that are older than the retention, at the time of the given one. */
+  public Snapshot expiredAt(long transactionId) {
+    return Snapshot.upTo(
+        transactionId - TransactionIds.firstAt(Instant.ofEpochMilli(retentionMillis)));
   }
 
   /**
@@ -111,20 +129,24 @@ public record QueueState(
    */
   public QueueState tidied(long witness, List<Progress> progress) {
     Snapshot raised =
-        progress.stream().map(Progress::finished).reduce(Snapshot::intersect).orElse(floor);
+        progress.stream()
+            .map(Progress::finished)
+            .reduce(Snapshot::intersect)
+            .map(finished -> finished.intersect(expiredAt(witness)).union(floor))
+            .orElse(floor);
     List<Layout> live =
         layouts.stream()
             .map(layout -> layout.stamped(witness))
             .filter(layout -> !layout.isWhollyBelow(raised))
             .toList();
-    return new QueueState(id, name, live, groups, raised, heldUntil, limit);
+    return new QueueState(id, name, live, groups, raised, heldUntil, limit, retentionMillis);
   }
 
   public byte[] encode() {
     Encoder out = Encoder.ofVersion(VERSION).number(id).text(name);
     floor.writeTo(out.list(layouts, Layout::writeTo).list(groups, Group::writeTo));
     limit.writeTo(out.number(heldUntil));
-    return out.finish();
+    return out.number(retentionMillis).finish();
   }
 
   public static QueueState decode(byte[] bytes) {
@@ -136,7 +158,8 @@ public record QueueState(
         in.list(Group::readFrom),
         Snapshot.readFrom(in),
         in.number(),
-        BacklogLimit.readFrom(in));
+        BacklogLimit.readFrom(in),
+        in.number());
   }
 
   private List<Group> groupsExcept(String groupName) {
@@ -160,6 +183,13 @@ public record QueueState(
               transactionId, requireNonNull(Iterables.getOnlyElement(needed)), activeLayouts()));
     }
     return new QueueState(
-        id, name, List.copyOf(arranged), List.copyOf(changed), floor, heldUntil, limit);
+        id,
+        name,
+        List.copyOf(arranged),
+        List.copyOf(changed),
+        floor,
+        heldUntil,
+        limit,
+        retentionMillis);
   }
 }

@@ -2,8 +2,10 @@ package io.lahar.storage.catalog;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.common.collect.Streams;
 import io.lahar.tx.RowScanner;
 import io.lahar.tx.TransactionalTable;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -12,6 +14,7 @@ import org.apache.hadoop.hbase.client.Get;
 import org.apache.hadoop.hbase.client.Put;
 import org.apache.hadoop.hbase.client.Result;
 import org.apache.hadoop.hbase.client.Scan;
+import org.apache.hadoop.hbase.filter.KeyOnlyFilter;
 
 /** One of Lahar's transactional tables, each of whose rows is one value. */
 public final class Records {
@@ -20,6 +23,9 @@ public final class Records {
   private static final byte[] FAMILY_BYTES = FAMILY.getBytes(UTF_8);
   // Not empty: HBase steps through every version of an empty qualifier, and seeks past others.
   private static final byte[] COLUMN = {'v'};
+
+  /** Some rows of a range, and whether the range surely has no more. */
+  public record Page(List<Result> rows, boolean isLast) {}
 
   private final TransactionalTable table;
 
@@ -42,11 +48,50 @@ public final class Records {
     }
   }
 
+  /** The first rows of a range: up to so many, and no more once they have so many bytes. */
+  public Page page(byte[] start, byte[] end, int mostRows, int mostBytes) {
+    List<Result> found = new ArrayList<>();
+    long bytes = 0;
+    try (RowScanner rows =
+        table.scan(range(start, end).setLimit(mostRows).setMaxResultSize(mostBytes))) {
+      for (Result row : rows) {
+        found.add(row);
+        bytes += row.rawCells()[0].getValueLength();
+        if (found.size() == mostRows || bytes >= mostBytes) {
+          return new Page(found, false);
+        }
+      }
+    }
+    return new Page(found, true);
+  }
+
+  public void forEachKey(byte[] start, byte[] end, Consumer<byte[]> visitor) {
+    try (RowScanner rows = table.scan(range(start, end).setFilter(new KeyOnlyFilter()))) {
+      rows.forEach(row -> visitor.accept(row.getRow()));
+    }
+  }
+
+  public List<byte[]> keys(byte[] start, byte[] end, int most) {
+    try (RowScanner rows =
+        table.scan(range(start, end).setFilter(new KeyOnlyFilter()).setLimit(most))) {
+      return Streams.stream(rows).map(Result::getRow).toList();
+    }
+  }
+
+  /** The first row after all that have the prefix. */
+  public static byte[] endOf(byte[] prefix) {
+    return new Scan().setStartStopRowForPrefixScan(prefix).getStopRow();
+  }
+
   public void put(byte[] row, byte[] value) {
     table.put(new Put(row).addColumn(FAMILY_BYTES, COLUMN, value));
   }
 
   public void delete(byte[] row) {
     table.delete(new Delete(row).addColumns(FAMILY_BYTES, COLUMN));
+  }
+
+  private static Scan range(byte[] start, byte[] end) {
+    return new Scan().withStartRow(start).withStopRow(end);
   }
 }

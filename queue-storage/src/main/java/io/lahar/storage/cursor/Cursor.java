@@ -74,12 +74,12 @@ public record Cursor(Snapshot done, Snapshot target, EventId position) {
   public void writeTo(Encoder out) {
     done.writeTo(out);
     out.optional(isAtRest() ? null : target, Snapshot::writeTo);
-    out.number(position.writer()).number(position.counter());
+    position.writeTo(out);
   }
 
   public static Cursor readFrom(Decoder in) {
     Snapshot done = Snapshot.readFrom(in);
     Snapshot target = Objects.requireNonNullElse(in.optional(Snapshot::readFrom), done);
-    return new Cursor(done, target, new EventId(in.number(), in.number()));
+    return new Cursor(done, target, EventId.readFrom(in));
   }
 }

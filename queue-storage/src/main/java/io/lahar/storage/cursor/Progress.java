@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
+import com.google.common.collect.Streams;
 import io.lahar.storage.keyspace.KeyRange;
 import io.lahar.storage.keyspace.Partitioning;
 import io.lahar.storage.keyspace.Point;
@@ -12,14 +13,17 @@ import io.lahar.tx.internal.Encoder;
 import io.lahar.tx.internal.Snapshot;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Deque;
 import java.util.List;
 
 /**
  * The cursors of one partition, in key order. There is one, but for a while after a resize has
  * merged ranges. Neighbours that become equal join.
+ *
+ * @param aside what the cursors have passed, and is not finished
  */
-public record Progress(List<Span> spans) {
+public record Progress(List<Span> spans, Aside aside) {
   private static final int VERSION = 1;
 
   /** A range and its cursor. */
@@ -27,6 +31,10 @@ public record Progress(List<Span> spans) {
 
   public Progress {
     spans = joinEqualNeighbours(spans);
+  }
+
+  public Progress(List<Span> spans) {
+    this(spans, Aside.NOTHING);
   }
 
   public static Progress at(KeyRange range, Snapshot done) {
@@ -43,7 +51,20 @@ public record Progress(List<Span> spans) {
         pieces.get(partition).add(new Span(piece, span.cursor()));
       }
     }
-    return pieces.stream().map(Progress::new).toList();
+    List<Aside> asides = new ArrayList<>(Collections.nCopies(bounds.count(), Aside.NOTHING));
+    for (Progress progress : old) {
+      int[] heirs = bounds.overlapping(progress.range()).toArray();
+      for (int heir : heirs) {
+        asides.set(
+            heir,
+            asides.get(heir).plus(progress.aside.within(bounds.rangeOf(heir), heir == heirs[0])));
+      }
+    }
+    return Streams.zip(pieces.stream(), asides.stream(), Progress::new).toList();
+  }
+
+  public Progress withAside(Aside changed) {
+    return new Progress(spans, changed);
   }
 
   /** The transactions that are finished in every span. */
@@ -73,7 +94,7 @@ public record Progress(List<Span> spans) {
             new Span(new KeyRange(requireNonNull(range.end()), span.range().end()), span.cursor()));
       }
     }
-    return new Progress(changed);
+    return new Progress(changed, aside);
   }
 
   /** Whether nothing that the snapshot can see is left. */
@@ -82,14 +103,16 @@ public record Progress(List<Span> spans) {
   }
 
   public byte[] encode() {
-    return Encoder.ofVersion(VERSION)
-        .list(
-            spans,
-            (span, out) -> {
-              span.range().writeTo(out);
-              span.cursor().writeTo(out);
-            })
-        .finish();
+    Encoder out =
+        Encoder.ofVersion(VERSION)
+            .list(
+                spans,
+                (span, item) -> {
+                  span.range().writeTo(item);
+                  span.cursor().writeTo(item);
+                });
+    aside.writeTo(out);
+    return out.finish();
   }
 
   public static Progress decode(byte[] bytes) {
@@ -98,7 +121,11 @@ public record Progress(List<Span> spans) {
     if (spans.isEmpty()) {
       throw in.damaged("it has no cursor");
     }
-    return new Progress(spans);
+    return new Progress(spans, Aside.readFrom(in));
+  }
+
+  private KeyRange range() {
+    return new KeyRange(spans.get(0).range().start(), spans.get(spans.size() - 1).range().end());
   }
 
   private static List<Span> joinEqualNeighbours(List<Span> spans) {

@@ -18,6 +18,10 @@ public final class Point implements Comparable<Point> {
     this.bytes = bytes;
   }
 
+  public static Point of(byte[] bytes) {
+    return new Point(bytes.clone());
+  }
+
   static Point ofHash(long hash) {
     return new Point(Longs.toByteArray(hash));
   }

@@ -10,22 +10,32 @@ import java.util.function.Function;
 import org.apache.hadoop.hbase.HConstants;
 import org.jspecify.annotations.Nullable;
 
-/** All of an event but its payload. With nothing set it is stored as no bytes at all. */
+/**
+ * All of an event but its payload. With nothing set it is stored as no bytes at all.
+ *
+ * @param dueMillis the time before which it is not delivered, or zero
+ */
 public record Metadata(
+    long dueMillis,
     Map<String, byte[]> keys,
     Map<String, String> headers,
     @Nullable String type,
     @Nullable Instant eventTime) {
-  public static final Metadata NONE = new Metadata(Map.of(), Map.of(), null, null);
+  public static final Metadata NONE = new Metadata(0, Map.of(), Map.of(), null, null);
 
   private static final String FORMAT = "metadata of an event";
 
-  /** Keys come first, so that routing reads no further. */
+  /** The due time and the keys come first, so that a take reads no further. */
   public byte[] encode() {
-    if (keys.isEmpty() && headers.isEmpty() && type == null && eventTime == null) {
+    if (dueMillis == 0
+        && keys.isEmpty()
+        && headers.isEmpty()
+        && type == null
+        && eventTime == null) {
       return HConstants.EMPTY_BYTE_ARRAY;
     }
     return new Encoder(32)
+        .number(dueMillis)
         .list(keys.entrySet(), (key, out) -> out.text(key.getKey()).bytes(key.getValue()))
         .list(
             headers.entrySet(), (header, out) -> out.text(header.getKey()).text(header.getValue()))
@@ -41,16 +51,27 @@ public record Metadata(
     }
     Decoder in = new Decoder(FORMAT, bytes);
     return new Metadata(
+        readDue(in),
         readMap(in, Decoder::bytes),
         readMap(in, Decoder::text),
         in.optional(Decoder::text),
         in.optional(Metadata::readTime));
   }
 
+  static long findDueMillis(ByteBuffer bytes) {
+    return bytes.hasRemaining() && bytes.get(bytes.position()) != 0
+        ? readDue(new Decoder(FORMAT, bytes))
+        : 0;
+  }
+
   /** Finds one key without decoding the rest. */
   static byte @Nullable [] findKey(ByteBuffer bytes, String name) {
     Decoder in = new Decoder(FORMAT, bytes);
-    for (int left = in.hasMore() ? in.count() : 0; left > 0; left--) {
+    if (!in.hasMore()) {
+      return null;
+    }
+    var unused = readDue(in);
+    for (int left = in.count(); left > 0; left--) {
       if (in.text().equals(name)) {
         return in.bytes();
       }
@@ -63,6 +84,14 @@ public record Metadata(
     return ImmutableMap.<String, V>builder()
         .putAll(in.list(entry -> Map.entry(entry.text(), valueReader.apply(entry))))
         .buildKeepingLast();
+  }
+
+  private static long readDue(Decoder in) {
+    long millis = in.number();
+    if (millis < 0 || millis > Long.MAX_VALUE / 2) {
+      throw in.damaged("the delivery time is out of range");
+    }
+    return millis;
   }
 
   private static Instant readTime(Decoder in) {

@@ -16,6 +16,11 @@ public record StoredEvent(EventId id, ByteBuffer metadata, ByteBuffer payload) {
     return Metadata.findKey(metadata, name);
   }
 
+  /** The time before which it is not delivered, or zero. */
+  public long dueMillis() {
+    return Metadata.findDueMillis(metadata);
+  }
+
   public StoredEvent idOnly() {
     return new StoredEvent(id, NO_BYTES, NO_BYTES);
   }

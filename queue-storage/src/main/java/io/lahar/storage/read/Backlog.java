@@ -26,13 +26,28 @@ public final class Backlog {
 
   /** Sums up the writer of each unfinished event of a partition, until it has seen so many. */
   public LongSummaryStatistics writers(Group group, Progress from, long most) {
+    return writers(group, from, most, Long.MAX_VALUE);
+  }
+
+  /** How many events in the stream a group would skip, if it went on from the given writer. */
+  public long before(Group group, long firstWriter) {
+    return new Catalog(tx)
+        .progress(group).stream()
+            .mapToLong(progress -> writers(group, progress, Long.MAX_VALUE, firstWriter).getCount())
+            .sum();
+  }
+
+  private LongSummaryStatistics writers(Group group, Progress from, long most, long below) {
     RangeReader reader = events.reader(tx, queue, group);
     LongSummaryStatistics writers = new LongSummaryStatistics();
     Progress progress = from;
     while (!progress.hasReached(tx.snapshot()) && writers.getCount() < most) {
       Intake intake = Intake.ofIds((int) Math.min(IDS_PER_READ, most - writers.getCount()));
       progress = reader.take(progress, tx.snapshot(), intake);
-      intake.events().forEach(event -> writers.accept(event.id().writer()));
+      intake.events().stream()
+          .mapToLong(event -> event.id().writer())
+          .filter(writer -> writer < below)
+          .forEach(writers);
     }
     return writers;
   }
@@ -55,7 +70,13 @@ public final class Backlog {
   }
 
   private long count(Group group, List<Progress> partitions, long most) {
-    long count = 0;
+    long count =
+        Math.min(
+            most,
+            partitions.stream()
+                .map(Progress::aside)
+                .mapToLong(aside -> aside.retrying() + aside.delayed())
+                .sum());
     for (Progress progress : partitions) {
       count += writers(group, progress, most - count).getCount();
     }

@@ -40,9 +40,18 @@ public final class Intake {
     return refused || events.size() == maxEvents || bytes >= maxBytes;
   }
 
+  public int eventsLeft() {
+    return maxEvents - events.size();
+  }
+
+  /** An empty intake for events of which only some may end up in this one. */
+  public Intake lookingAhead(int count) {
+    return new Intake(count, (int) (maxBytes - bytes), idsOnly);
+  }
+
   /** Adds the event if it fits, and is full from then on if it does not. */
-  boolean offer(StoredEvent event) {
-    if (event.sizeBytes() > largestNextEvent()) {
+  public boolean offer(StoredEvent event) {
+    if (isFull() || event.sizeBytes() > largestNextEvent()) {
       refuse();
       return false;
     }
@@ -51,7 +60,8 @@ public final class Intake {
     return true;
   }
 
-  void refuse() {
+  /** Makes it full. */
+  public void refuse() {
     refused = true;
   }
 
@@ -66,10 +76,10 @@ public final class Intake {
    * @param isNext whether the scan's first event is known to be the next of the batch
    */
   Quota quota(int scans, boolean isNext) {
-    int eventsLeft = maxEvents - events.size();
+
     int bytesLeft = (int) (maxBytes - bytes);
     return new Quota(
-        (int) Math.min(eventsLeft, 2L * maxEvents / scans + 1),
+        (int) Math.min(eventsLeft(), 2L * maxEvents / scans + 1),
         (int) Math.min(bytesLeft, 2L * maxBytes / scans),
         isNext || scans == 1 ? largestNextEvent() : 0);
   }

@@ -1,6 +1,5 @@
 package io.lahar.storage.simulation;
 
-import io.lahar.storage.catalog.BacklogLimit;
 import io.lahar.storage.catalog.Catalog;
 import io.lahar.storage.catalog.Floors;
 import io.lahar.storage.catalog.QueueEdit;
@@ -66,15 +65,7 @@ final class AdminActors {
     QueueState queue = World.queue(tx);
     tx.commit();
     if (world.shortcut == Shortcut.FLOOR_IS_ONE_NUMBER) {
-      queue =
-          new QueueState(
-              queue.id(),
-              queue.name(),
-              queue.layouts(),
-              queue.groups(),
-              Snapshot.upTo(queue.floor().endedThrough()),
-              0,
-              BacklogLimit.NONE);
+      queue = queue.withFloor(Snapshot.upTo(queue.floor().endedThrough()));
     }
     Floors floors = new Floors(tx.snapshot(), tx.invalid(), List.of(queue));
     return () -> {
@@ -108,7 +99,7 @@ final class AdminActors {
     return new QueueEdit(tx, World.queue(tx));
   }
 
-  private static Actor committing(ModelTransaction tx, Runnable onCommit) {
+  static Actor committing(ModelTransaction tx, Runnable onCommit) {
     return () -> {
       if (tx.commit()) {
         onCommit.run();

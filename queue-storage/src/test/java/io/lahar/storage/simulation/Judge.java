@@ -16,6 +16,7 @@ final class Judge {
     final int serial;
     final long began;
     final Map<String, String> keys;
+    long dueMillis;
     long committed = Long.MAX_VALUE;
 
     /** When every group had first finished it, from which time on it may be evicted. */
@@ -28,7 +29,8 @@ final class Judge {
     }
 
     boolean mustPrecede(Sent other) {
-      return began == other.began ? serial < other.serial : committed < other.began;
+      return dueMillis <= other.dueMillis
+          && (began == other.began ? serial < other.serial : committed < other.began);
     }
   }
 
@@ -64,6 +66,14 @@ final class Judge {
   void dropped(String group) {
     groups.remove(group);
     noteReleases();
+  }
+
+  List<Sent> committedEvents() {
+    return events.stream().filter(event -> event.committed != Long.MAX_VALUE).toList();
+  }
+
+  Sent event(int serial) {
+    return events.get(serial);
   }
 
   /** Even a consumer that goes on to roll back may see only committed events. */

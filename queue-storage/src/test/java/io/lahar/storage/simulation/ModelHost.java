@@ -10,6 +10,9 @@ import java.util.TreeSet;
 
 /** Issues ids and snapshots, and finds conflicts, as the transaction host does. */
 final class ModelHost {
+  // Ids are times too, and each transaction begins 20 ms after the last.
+  private static final long IDS_PER_STEP = 20_000_000;
+
   private final Set<Long> open = new TreeSet<>();
   private final Set<Long> invalid = new TreeSet<>();
   private final Map<Object, Long> firstToSeeChange = new HashMap<>();
@@ -17,7 +20,8 @@ final class ModelHost {
   private long readPointer = 100;
 
   long begin() {
-    open.add(++lastId);
+    lastId += IDS_PER_STEP;
+    open.add(lastId);
     return lastId;
   }
 

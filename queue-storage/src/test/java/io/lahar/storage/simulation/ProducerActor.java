@@ -7,6 +7,7 @@ import io.lahar.storage.pack.Metadata;
 import io.lahar.storage.pack.Pack;
 import io.lahar.storage.pack.PackBuffer;
 import io.lahar.storage.pack.StoredEvent;
+import io.lahar.tx.internal.TransactionIds;
 import io.lahar.tx.internal.client.CellWrite;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
@@ -89,8 +90,14 @@ final class ProducerActor implements Actor {
     }
     Judge.Sent event = world.judge.enqueue(began, keys);
     sent.add(event);
+    if (world.hasWaits && world.oneIn(4)) {
+      event.dueMillis =
+          TransactionIds.timeOf(tx.id()).toEpochMilli() + 1 + 200L * world.random.nextInt(5);
+    }
     byte[] metadata =
-        new Metadata(Maps.transformValues(keys, Bytes::toBytes), Map.of(), null, null).encode();
+        new Metadata(
+                event.dueMillis, Maps.transformValues(keys, Bytes::toBytes), Map.of(), null, null)
+            .encode();
     int size = Integer.BYTES + world.random.nextInt(world.oneIn(10) ? 200 : 10);
     return new StoredEvent(
         new EventId(tx.id(), sent.size()),

@@ -7,6 +7,7 @@ final class Violation extends RuntimeException {
     LOSS,
     UNCOMMITTED,
     DISORDER,
+    EARLY,
     STALL,
     OVERSIZE
   }

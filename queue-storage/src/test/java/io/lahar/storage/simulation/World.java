@@ -16,6 +16,10 @@ final class World {
   final ModelEvents events;
   final Occupancy occupancy = new Occupancy();
   final Judge judge = new Judge();
+
+  /** Whether events are delayed, retried and buried. */
+  boolean hasWaits;
+
   private final ModelTransaction.Store store = new ModelTransaction.Store();
 
   World(long seed, Shortcut shortcut) {

@@ -3,17 +3,20 @@ package io.lahar.torture.check;
 import com.google.common.collect.ListMultimap;
 import com.google.common.collect.Multimaps;
 import com.google.common.collect.Sets;
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import io.lahar.torture.check.Violations.Kind;
+import it.unimi.dsi.fastutil.longs.Long2LongMap;
+import it.unimi.dsi.fastutil.longs.Long2LongOpenHashMap;
 import it.unimi.dsi.fastutil.longs.LongArrayList;
 import it.unimi.dsi.fastutil.longs.LongList;
 import java.util.Arrays;
-import java.util.BitSet;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.BiPredicate;
 import java.util.function.LongToIntFunction;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
@@ -43,9 +46,15 @@ public final class Checker {
                 .toList(),
             Entry::kind);
     List<LongList> ordered = byAccount(committed.get(Entry.Kind.ORDER));
-    for (Entry.Kind stage : List.of(Entry.Kind.DEBIT, Entry.Kind.CREDIT, Entry.Kind.WITNESS)) {
-      checkOnceEach(stage, ordered, committed.get(stage));
+    for (Entry.Kind stage : List.of(Entry.Kind.DEBIT, Entry.Kind.CREDIT)) {
+      checkOnceEach(stage, ordered, committed.get(stage), (_, _) -> false);
     }
+    Rewinds rewinds = new Rewinds(history);
+    Takers witnesses =
+        checkOnceEach(
+            Entry.Kind.WITNESS, ordered, committed.get(Entry.Kind.WITNESS), rewinds::mayLieBetween);
+    checkReplays(committed.get(Entry.Kind.ORDER), witnesses, rewinds);
+    checkDelays(committed.get(Entry.Kind.DEBIT), committed.get(Entry.Kind.CREDIT));
     checkOrder(committed.get(Entry.Kind.DEBIT), Transfer::from);
     checkOrder(
         committed.get(Entry.Kind.CREDIT),
@@ -98,13 +107,18 @@ public final class Checker {
     return accounts;
   }
 
-  private void checkOnceEach(Entry.Kind stage, List<LongList> ordered, List<Entry> takers) {
-    List<BitSet> taken = Stream.generate(BitSet::new).limit(Transfer.ACCOUNTS).toList();
+  @CanIgnoreReturnValue
+  private Takers checkOnceEach(
+      Entry.Kind stage,
+      List<LongList> ordered,
+      List<Entry> takers,
+      BiPredicate<Long, Long> mayRepeat) {
+    Takers last = new Takers(ordered);
     for (Entry taker : takers) {
       for (long transfer : taker.values()) {
-        int sequence = Transfer.sequence(transfer);
         LongList ofAccount = ordered.get(Transfer.from(transfer));
-        if (sequence >= ofAccount.size() || ofAccount.getLong(sequence) != transfer) {
+        if (Transfer.sequence(transfer) >= ofAccount.size()
+            || ofAccount.getLong(Transfer.sequence(transfer)) != transfer) {
           report(
               Kind.UNCOMMITTED_READ,
               stage
@@ -113,23 +127,53 @@ public final class Checker {
                   + " took "
                   + Transfer.describe(transfer)
                   + ", which no commit ordered");
-        } else if (taken.get(Transfer.from(transfer)).get(sequence)) {
+          continue;
+        }
+        if (last.of(transfer) != Takers.NOBODY && !mayRepeat.test(last.of(transfer), taker.id())) {
           report(
               Kind.DOUBLE,
               stage + " " + taker.id() + " took " + Transfer.describe(transfer) + " again");
-        } else {
-          taken.get(Transfer.from(transfer)).set(sequence);
         }
+        last.set(transfer, taker.id());
       }
     }
-    for (int account = 0; account < Transfer.ACCOUNTS; account++) {
-      BitSet seen = taken.get(account);
-      for (int i = seen.nextClearBit(0);
-          i < ordered.get(account).size();
-          i = seen.nextClearBit(i + 1)) {
-        report(
-            Kind.LOSS, stage + " never took " + Transfer.describe(ordered.get(account).getLong(i)));
-      }
+    ordered.stream()
+        .flatMapToLong(LongList::longStream)
+        .filter(transfer -> last.of(transfer) == Takers.NOBODY)
+        .forEach(
+            transfer -> report(Kind.LOSS, stage + " never took " + Transfer.describe(transfer)));
+    return last;
+  }
+
+  private void checkReplays(List<Entry> orders, Takers witnesses, Rewinds rewinds) {
+    for (Entry order : orders) {
+      long replayedAfter = rewinds.lastThatReplays(order.id());
+      Arrays.stream(order.values())
+          .filter(transfer ->
+              witnesses.of(transfer) != Takers.NOBODY && witnesses.of(transfer) < replayedAfter)
+          .forEach(transfer ->
+              report(
+                  Kind.LOSS,
+                  "the rewind after "
+                      + replayedAfter
+                      + " did not replay "
+                      + Transfer.describe(transfer)));
+    }
+  }
+
+  private void checkDelays(List<Entry> debits, List<Entry> credits) {
+    Long2LongMap dueIds = new Long2LongOpenHashMap();
+    for (Entry debit : debits) {
+      long dueMillis = debit.id() / Transfer.IDS_PER_MILLISECOND + Transfer.DELAY.toMillis();
+      Arrays.stream(debit.values())
+          .filter(Transfer::isDelayed)
+          .forEach(transfer -> dueIds.put(transfer, dueMillis * Transfer.IDS_PER_MILLISECOND));
+    }
+    for (Entry credit : credits) {
+      Arrays.stream(credit.values())
+          .filter(transfer -> credit.id() < dueIds.get(transfer))
+          .forEach(transfer ->
+              report(Kind.EARLY, "CREDIT " + credit.id() + " took " + Transfer.describe(transfer)));
     }
   }
 

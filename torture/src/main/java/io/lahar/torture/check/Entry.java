@@ -24,11 +24,19 @@ public record Entry(Kind kind, long id, long[] values, long[] sources) {
     AUDIT,
     /** A plain HBase scan, which has no transaction. */
     PLAIN_READ,
+    /**
+     * An attempt to rewind the witnesses to the start. It lies between its id and its first value,
+     * and its second is 1 if it surely succeeded.
+     */
+    REWIND,
     SAID_COMMITTED,
     SAID_NOT_COMMITTED;
 
     public boolean isWork() {
-      return this != PLAIN_READ && this != SAID_COMMITTED && this != SAID_NOT_COMMITTED;
+      return this != PLAIN_READ
+          && this != REWIND
+          && this != SAID_COMMITTED
+          && this != SAID_NOT_COMMITTED;
     }
   }
 

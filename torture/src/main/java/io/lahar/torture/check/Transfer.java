@@ -1,9 +1,16 @@
 package io.lahar.torture.check;
 
+import java.time.Duration;
+
 /** A movement of money, packed in a long because a run has many millions. */
 public final class Transfer {
   public static final int ACCOUNTS = 128;
   public static final int MAX_AMOUNT = 1_000;
+  public static final Duration DELAY = Duration.ofSeconds(1);
+  public static final Duration RETENTION = Duration.ofSeconds(5);
+  public static final long IDS_PER_MILLISECOND = 1_000_000;
+
+  private static final int ACCOUNTS_PER_DELAYED_ONE = 16;
 
   private Transfer() {}
 
@@ -26,6 +33,11 @@ public final class Transfer {
 
   public static int sequence(long transfer) {
     return (int) transfer;
+  }
+
+  /** Whether its payment comes only {@link #DELAY} after its debit. */
+  public static boolean isDelayed(long transfer) {
+    return to(transfer) % ACCOUNTS_PER_DELAYED_ONE == 0;
   }
 
   static String describe(long transfer) {

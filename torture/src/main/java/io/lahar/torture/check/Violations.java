@@ -16,6 +16,7 @@ public final class Violations {
     DOUBLE,
     UNCOMMITTED_READ,
     KEY_ORDER,
+    EARLY,
     MONEY,
     OUTCOME,
     REPEATED_ID,

@@ -8,6 +8,7 @@ import io.lahar.client.QueueRef;
 import io.lahar.client.Routing;
 import io.lahar.client.Transaction;
 import io.lahar.torture.check.Books;
+import io.lahar.torture.check.Transfer;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.HashMap;
@@ -76,6 +77,7 @@ public record Bank(String namespace, TableName accounts, TableName receipts, Tab
       lahar.createQueue(queue);
       lahar.limitBacklog(queue, BACKLOG_LIMIT);
     }
+    lahar.setRetention(ORDERS, Transfer.RETENTION);
     for (Stage stage : Stage.values()) {
       Routing routing = stage == Stage.WITNESS ? Routing.spread() : Routing.hash("account");
       lahar.createGroup(stage.queue(), stage.group(), routing.partitions(PARTITIONS));

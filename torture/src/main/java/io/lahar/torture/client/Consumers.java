@@ -1,6 +1,7 @@
 package io.lahar.torture.client;
 
 import io.lahar.client.Batch;
+import io.lahar.client.Delivery;
 import io.lahar.client.LaharClient;
 import io.lahar.torture.check.Books;
 import io.lahar.torture.check.Entry;
@@ -12,11 +13,15 @@ import java.time.ZoneOffset;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.LongFunction;
+import java.util.stream.LongStream;
 
 /** A worker for each of the bank's groups. */
 public final class Consumers {
   private static final Duration MAX_WAIT = Duration.ofMillis(400);
+  private static final int ONE_FAILS_IN = 4_000;
+  private static final int MOST_RETRY_MILLIS = 2_000;
 
   private final Bank bank;
   private final History history;
@@ -40,7 +45,10 @@ public final class Consumers {
   }
 
   private void handle(Bank.Stage stage, Errand errand, Batch<byte[]> batch) {
-    long[] transfers = batch.deliveries().stream().mapToLong(errand::transferIn).toArray();
+    long[] transfers = takeFrom(batch, errand);
+    if (transfers.length == 0) {
+      return;
+    }
     switch (stage) {
       case DEBIT -> {
         Arrays.stream(transfers).forEach(t -> errand.enqueue(Bank.PAYMENTS, t, Transfer.to(t)));
@@ -53,6 +61,24 @@ public final class Consumers {
       }
       case WITNESS -> errand.finish(history, Entry.Kind.WITNESS, transfers);
     }
+  }
+
+  /** A few events fail their first attempt: some are marked, and on some the handler throws. */
+  private static long[] takeFrom(Batch<byte[]> batch, Errand errand) {
+    LongStream.Builder transfers = LongStream.builder();
+    for (Delivery<byte[]> delivery : batch) {
+      long transfer = errand.transferIn(delivery);
+      switch (delivery.attempt() == 1
+          ? Math.floorMod(delivery.id().hashCode(), ONE_FAILS_IN)
+          : -1) {
+        case 0 -> throw new IllegalStateException("Event " + delivery.id() + " was made to fail.");
+        case 1, 2 ->
+            delivery.retry(
+                Duration.ofMillis(ThreadLocalRandom.current().nextInt(MOST_RETRY_MILLIS)));
+        default -> transfers.add(transfer);
+      }
+    }
+    return transfers.build().toArray();
   }
 
   // Money between the stages lies in a row of transit, so that every snapshot has the same total.

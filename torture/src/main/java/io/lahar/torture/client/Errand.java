@@ -8,7 +8,9 @@ import io.lahar.client.QueueRef;
 import io.lahar.client.Transaction;
 import io.lahar.torture.check.Entry;
 import io.lahar.torture.check.History;
+import io.lahar.torture.check.Transfer;
 import java.nio.ByteBuffer;
+import java.time.Instant;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -36,7 +38,14 @@ final class Errand {
 
   void enqueue(QueueRef<byte[]> queue, long transfer, int account) {
     byte[] payload = ByteBuffer.allocate(PAYLOAD_BYTES).putLong(transfer).putLong(tx.id()).array();
-    tx.enqueue(queue, Event.of(payload).key("account", account));
+    Event<byte[]> event = Event.of(payload).key("account", account);
+    boolean delayed = queue.equals(Bank.PAYMENTS) && Transfer.isDelayed(transfer);
+    tx.enqueue(
+        queue,
+        delayed
+            ? event.deliveryTime(
+                Instant.ofEpochMilli(tx.id() / Transfer.IDS_PER_MILLISECOND).plus(Transfer.DELAY))
+            : event);
   }
 
   long transferIn(Delivery<byte[]> delivery) {

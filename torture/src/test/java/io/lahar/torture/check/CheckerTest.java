@@ -77,6 +77,26 @@ public class CheckerTest {
   }
 
   @Test
+  public void aRewindAllowsAndDemandsAReplay() {
+    history.add(new Entry(Kind.REWIND, 6, new long[] {7, 1}, new long[0]));
+    assertThat(violations()).containsOnly(Violations.Kind.LOSS);
+    commit(8, Kind.WITNESS, FIRST, SECOND);
+    assertThat(violations()).isEmpty();
+    commit(9, Kind.WITNESS, FIRST);
+    assertThat(violations()).containsOnly(Violations.Kind.DOUBLE);
+  }
+
+  @Test
+  public void early() {
+    long delayed = Transfer.of(1, 0, 0, 0);
+    commit(6, Kind.ORDER, delayed);
+    commit(7, Kind.DEBIT, delayed);
+    commit(8, Kind.WITNESS, delayed);
+    commit(9, Kind.CREDIT, delayed);
+    assertThat(violations()).containsOnly(Violations.Kind.EARLY);
+  }
+
+  @Test
   public void repeatedId() {
     history.add(new Entry(Kind.AUDIT, 5, new long[] {0}, new long[0]));
     assertThat(violations()).containsOnly(Violations.Kind.REPEATED_ID);

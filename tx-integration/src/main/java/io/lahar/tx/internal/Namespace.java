@@ -29,8 +29,16 @@ public record Namespace(String name) {
     return TableName.valueOf(name, "events");
   }
 
+  public TableName waiting() {
+    return TableName.valueOf(name, "waiting");
+  }
+
+  public TableName sent() {
+    return TableName.valueOf(name, "sent");
+  }
+
   public List<TableName> tables() {
-    return List.of(transactions(), catalog(), cursors(), events());
+    return List.of(transactions(), catalog(), cursors(), events(), waiting(), sent());
   }
 
   public boolean owns(TableName table) {

@@ -2,7 +2,9 @@ package io.lahar.client.internal.admin;
 
 import static com.google.common.base.Preconditions.checkArgument;
 
+import com.google.common.collect.Comparators;
 import io.lahar.client.BackupSummary;
+import io.lahar.client.BatchLimits;
 import io.lahar.client.Finding;
 import io.lahar.client.GroupDescription;
 import io.lahar.client.GroupOption;
@@ -11,9 +13,13 @@ import io.lahar.client.LaharAdmin;
 import io.lahar.client.MissingKeyException;
 import io.lahar.client.QueueDescription;
 import io.lahar.client.QueueRef;
+import io.lahar.client.ReceivedEvent;
+import io.lahar.client.RetryPolicy;
 import io.lahar.client.Routing;
 import io.lahar.client.TransactionSummary;
+import io.lahar.client.Trigger;
 import io.lahar.client.internal.Checks;
+import io.lahar.client.internal.Policies;
 import io.lahar.client.internal.Services;
 import io.lahar.coordinator.Pause;
 import io.lahar.storage.catalog.BacklogLimit;
@@ -21,12 +27,16 @@ import io.lahar.storage.catalog.Group;
 import io.lahar.storage.catalog.QueueEdit;
 import io.lahar.storage.catalog.QueueState;
 import io.lahar.storage.keyspace.Partitioning;
+import io.lahar.storage.waiting.Rewinder;
 import io.lahar.tx.AlreadyExistsException;
 import io.lahar.tx.Outcome;
 import io.lahar.tx.RefusedException;
+import io.lahar.tx.internal.TransactionIds;
+import io.lahar.tx.internal.client.OpenTransaction;
 import java.net.URI;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -40,11 +50,13 @@ public final class Administrator implements LaharAdmin {
   private final Services services;
   private final CatalogEditor editor;
   private final Inspector inspector;
+  private final TriggerEditor triggers;
 
   public Administrator(Services services) {
     this.services = services;
     editor = new CatalogEditor(services.transactions());
     inspector = new Inspector(services);
+    triggers = new TriggerEditor(services.transactions());
   }
 
   @Override
@@ -80,12 +92,12 @@ public final class Administrator implements LaharAdmin {
 
   @Override
   public void restore(String name) {
-    new Restorer(services.cluster(), Checks.backupName(name)).restore(/* replace= */ false);
+    new Restorer(services.transactions(), Checks.backupName(name)).restore(/* replace= */ false);
   }
 
   @Override
   public void restoreInPlace(String name) {
-    new Restorer(services.cluster(), Checks.backupName(name)).restore(/* replace= */ true);
+    new Restorer(services.transactions(), Checks.backupName(name)).restore(/* replace= */ true);
   }
 
   @Override
@@ -135,6 +147,27 @@ public final class Administrator implements LaharAdmin {
   @Override
   public void removeBacklogLimit(QueueRef<?> queue) {
     editor.edit(queue.name(), anyGroup -> false, edit -> edit.setLimit(BacklogLimit.NONE));
+  }
+
+  @Override
+  public void setRetention(QueueRef<?> queue, Duration time) {
+    long millis = Checks.delay("A retention", time).toMillis();
+    editor.edit(queue.name(), _ -> false, edit -> edit.setRetention(millis));
+  }
+
+  @Override
+  public void purgeQueue(QueueRef<?> queue) {
+    editor.edit(queue.name(), _ -> true, edit -> new Rewinder(edit.tx(), edit.before()).purge());
+  }
+
+  @Override
+  public <T> List<ReceivedEvent<T>> peek(QueueRef<T> queue, BatchLimits limits) {
+    return new Peeker(services).kept(queue, limits);
+  }
+
+  @Override
+  public <T> List<ReceivedEvent<T>> peek(QueueRef<T> queue, String group, BatchLimits limits) {
+    return new Peeker(services).next(queue, Checks.groupName(group), limits);
   }
 
   @Override
@@ -221,12 +254,72 @@ public final class Administrator implements LaharAdmin {
   }
 
   @Override
+  public void setRetryPolicy(QueueRef<?> queue, String group, RetryPolicy policy) {
+    editor.edit(
+        queue.name(),
+        _ -> false,
+        edit -> edit.setRetries(Checks.groupName(group), Policies.ruleOf(policy)));
+  }
+
+  @Override
+  public Optional<Instant> rewindGroup(QueueRef<?> queue, String group, Instant time) {
+    long firstWriter = firstWriterAt(time);
+    return editor.call(
+        queue.name(),
+        named(group),
+        edit -> {
+          Rewinder rewinder = new Rewinder(edit.tx(), edit.before());
+          rewinder.rewind(group, firstWriter);
+          long lastGone = rewinder.floor().readPointer();
+          return Optional.of(TransactionIds.timeOf(lastGone))
+              .filter(_ -> lastGone >= Math.max(firstWriter, edit.before().id()));
+        });
+  }
+
+  @Override
+  public long countSkippedBy(QueueRef<?> queue, String group, Instant time) {
+    return inspector.backlogBefore(queue.name(), Checks.groupName(group), firstWriterAt(time));
+  }
+
+  @Override
+  public void skipToEnd(QueueRef<?> queue, String group) {
+    editor.edit(
+        queue.name(), named(group), edit -> new Rewinder(edit.tx(), edit.before()).skipAll(group));
+  }
+
+  @Override
+  public void createTrigger(Trigger trigger) {
+    services.userTables().checkEnabled(trigger.table());
+    triggers.create(trigger);
+  }
+
+  @Override
+  public void dropTrigger(TableName table, QueueRef<?> queue) {
+    triggers.drop(table, queue.name());
+  }
+
+  @Override
+  public List<Trigger> listTriggers() {
+    return triggers.list();
+  }
+
+  @Override
   public void enableTable(TableName table) {
     services.userTables().enable(table);
   }
 
   @Override
   public void disableTable(TableName table) {
+    for (Trigger trigger : triggers.list()) {
+      if (trigger.table().equals(table)) {
+        throw new RefusedException(
+            "Table "
+                + table
+                + " has a trigger to queue '"
+                + trigger.queue()
+                + "', which plain writes would bypass. Drop that first.");
+      }
+    }
     services.userTables().disable(table);
   }
 
@@ -244,6 +337,9 @@ public final class Administrator implements LaharAdmin {
       return existing;
     }
     Partitioning partitioning = Routings.partitioningOf(routing);
+    if (triggers.list().stream().anyMatch(trigger -> trigger.queue().equals(queue.name()))) {
+      TriggerEditor.checkRoutable(partitioning, queue.name());
+    }
     if (!options.contains(GroupOption.FORCE)
         && inspector.recentEventLacksKey(queue.name(), partitioning)) {
       throw new MissingKeyException(
@@ -260,6 +356,16 @@ public final class Administrator implements LaharAdmin {
           }
         };
     return editor.edit(queue.name(), anyGroup -> false, create).findGroup(group);
+  }
+
+  private long firstWriterAt(Instant time) {
+    Instant now = services.transactions().run(OpenTransaction::now);
+    checkArgument(
+        !time.isAfter(now),
+        "The time %s is in the future: the cluster's clock says %s.",
+        time,
+        now);
+    return Math.max(1, TransactionIds.firstAt(Comparators.max(time, Instant.EPOCH)));
   }
 
   private static Predicate<Group> named(String name) {

@@ -14,6 +14,7 @@ import io.lahar.tx.internal.client.OpenTransaction;
 import io.lahar.tx.internal.client.TransactionClient;
 import java.time.Duration;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.Predicate;
 
 /** Commits each change to queues and groups, however busy they are. */
@@ -48,14 +49,29 @@ final class CatalogEditor {
    */
   @CanIgnoreReturnValue
   QueueState edit(String queueName, Predicate<Group> rivals, Consumer<QueueEdit> edit) {
+    return call(
+        queueName,
+        rivals,
+        step -> {
+          edit.accept(step);
+          return step.before();
+        });
+  }
+
+  /** As {@link #edit}, and returns what the attempt that committed returned. */
+  <R> R call(String queueName, Predicate<Group> rivals, Function<QueueEdit, R> edit) {
     Backoff backoff = new Backoff(transactions.cluster().settings().timeout());
     while (true) {
       Stopwatch attempt = Stopwatch.createStarted();
       try (OpenTransaction tx = transactions.begin()) {
-        QueueState before = new Catalog(tx).queue(queueName);
-        edit.accept(new QueueEdit(tx, before.withHold(0, rivals)));
+        QueueState stored = new Catalog(tx).queue(queueName);
+        QueueState released = stored.withHold(0, rivals);
+        if (!released.equals(stored)) {
+          new Catalog(tx).save(released);
+        }
+        R result = edit.apply(new QueueEdit(tx, released));
         tx.commit();
-        return before;
+        return result;
       } catch (ConflictException e) {
         if (!backoff.pause()) {
           throw e;

@@ -6,6 +6,7 @@ import io.lahar.client.GroupSummary;
 import io.lahar.client.LaharAdmin;
 import io.lahar.client.QueueDescription;
 import io.lahar.client.TransactionSummary;
+import io.lahar.client.internal.Policies;
 import io.lahar.client.internal.Services;
 import io.lahar.coordinator.Shape;
 import io.lahar.storage.catalog.Catalog;
@@ -19,6 +20,8 @@ import io.lahar.storage.pack.StoredEvent;
 import io.lahar.storage.read.Backlog;
 import io.lahar.storage.read.Intake;
 import io.lahar.storage.read.RangeReader;
+import io.lahar.storage.waiting.Letters;
+import io.lahar.storage.waiting.WaitingRoom;
 import io.lahar.tx.internal.Snapshot;
 import io.lahar.tx.internal.TransactionIds;
 import io.lahar.tx.internal.client.OpenTransaction;
@@ -44,7 +47,11 @@ final class Inspector {
   }
 
   static GroupSummary summary(Group group) {
-    return new GroupSummary(group.name(), Routings.of(group.partitioning()), group.paused());
+    return new GroupSummary(
+        group.name(),
+        Routings.of(group.partitioning()),
+        group.paused(),
+        Policies.of(group.retries()));
   }
 
   List<String> queueNames() {
@@ -101,7 +108,12 @@ final class Inspector {
                   ? OptionalLong.of(queue.limit().events())
                   : OptionalLong.empty();
           return new QueueDescription(
-              name, TransactionIds.timeOf(queue.id()), backlog, limit, groups);
+              name,
+              TransactionIds.timeOf(queue.id()),
+              backlog,
+              limit,
+              Duration.ofMillis(queue.retentionMillis()),
+              groups);
         });
   }
 
@@ -121,8 +133,15 @@ final class Inspector {
           RangeReader reader = services.events().reader(tx, queue, group);
           return new Catalog(tx)
               .progress(group).stream()
-                  .allMatch(progress -> nextEvent(tx, reader, progress).isEmpty());
+                  .allMatch(progress ->
+                      progress.aside().isIdleAt(TransactionIds.timeOf(tx.id()).toEpochMilli())
+                          && nextEvent(tx, reader, progress).isEmpty());
         });
+  }
+
+  long backlogBefore(String queueName, String groupName, long firstWriter) {
+    return inspect(
+        queueName, (tx, queue) -> backlogOf(tx, queue).before(queue.group(groupName), firstWriter));
   }
 
   /** Reads as a group with that partitioning would, but only where events without its key go. */
@@ -159,7 +178,8 @@ final class Inspector {
             .coordinator()
             .holders(group.id(), new Shape(group.generation(), group.partitioning().count()));
     List<GroupDescription.Partition> partitions = new ArrayList<>();
-    for (Progress progress : new Catalog(tx).progress(group)) {
+    List<Progress> all = new Catalog(tx).progress(group);
+    for (Progress progress : all) {
       int index = partitions.size();
       LongSummaryStatistics writers = backlogOf(tx, queue).writers(group, progress, Long.MAX_VALUE);
       Optional<Duration> age =
@@ -170,7 +190,12 @@ final class Inspector {
           new GroupDescription.Partition(
               index, Optional.ofNullable(holders.get(index)), writers.getCount(), age));
     }
-    return new GroupDescription(summary(group), List.copyOf(partitions));
+    return new GroupDescription(
+        summary(group),
+        List.copyOf(partitions),
+        all.stream().mapToLong(progress -> progress.aside().retrying()).sum(),
+        all.stream().mapToLong(progress -> progress.aside().delayed()).sum(),
+        new Letters(new WaitingRoom(tx, group)).count());
   }
 
   private Backlog backlogOf(OpenTransaction tx, QueueState queue) {

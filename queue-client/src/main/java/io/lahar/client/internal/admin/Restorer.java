@@ -8,6 +8,7 @@ import io.lahar.tx.internal.Coprocessors;
 import io.lahar.tx.internal.Namespace;
 import io.lahar.tx.internal.client.Cluster;
 import io.lahar.tx.internal.client.Eraser;
+import io.lahar.tx.internal.client.TransactionClient;
 import java.io.IOException;
 import java.util.List;
 import java.util.stream.Stream;
@@ -23,14 +24,16 @@ import org.jspecify.annotations.Nullable;
  * tables before their uncommitted cells are gone.
  */
 final class Restorer {
+  private final TransactionClient transactions;
   private final Cluster cluster;
   private final Namespace namespace;
   private final SchemaChanges schema;
   private final String backup;
   private final Manifest manifest;
 
-  Restorer(Cluster cluster, String backup) {
-    this.cluster = cluster;
+  Restorer(TransactionClient transactions, String backup) {
+    this.transactions = transactions;
+    cluster = transactions.cluster();
     this.backup = backup;
     namespace = cluster.namespace();
     schema = new SchemaChanges(cluster);
@@ -65,6 +68,7 @@ final class Restorer {
       restoreTable(BackupStore.snapshotName(backup, i), targets.get(i), jar);
     }
     installer.createHost(manifest.lastId(), jar);
+    new TriggerEditor(transactions).renameTables(this::targetOf);
   }
 
   /** A copy beside the original keeps all of its tables in its own namespace. */

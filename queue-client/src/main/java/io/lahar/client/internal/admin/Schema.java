@@ -2,6 +2,7 @@ package io.lahar.client.internal.admin;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.lahar.client.Event;
 import io.lahar.storage.catalog.Records;
 import io.lahar.storage.pack.PackBuffer;
 import io.lahar.tx.Outcome;
@@ -43,6 +44,8 @@ final class Schema {
         host(namespace, 0),
         new Blueprint(records(namespace.catalog()), Coprocessors.TABLE, 1),
         new Blueprint(records(namespace.cursors()), Coprocessors.TABLE, servers),
+        new Blueprint(records(namespace.waiting()), Coprocessors.TABLE, servers),
+        new Blueprint(sentKeys(namespace.sent()), Coprocessors.TABLE, servers),
         new Blueprint(
             events(namespace.events()), Coprocessors.EVENTS, servers * EVENT_REGIONS_PER_SERVER));
   }
@@ -74,6 +77,16 @@ final class Schema {
     return table(name)
         .setColumnFamily(Families.transactional(family(Records.FAMILY).build()))
         .setMemStoreFlushSize(SMALL_FLUSH_BYTES)
+        .build();
+  }
+
+  private static TableDescriptor sentKeys(TableName name) {
+    return table(name)
+        .setColumnFamily(
+            Families.transactional(
+                family(Records.FAMILY)
+                    .setTimeToLive((int) Event.IDEMPOTENCY_WINDOW.toSeconds())
+                    .build()))
         .build();
   }
 

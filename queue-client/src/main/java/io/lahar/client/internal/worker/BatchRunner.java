@@ -1,16 +1,11 @@
 package io.lahar.client.internal.worker;
 
 import com.google.common.base.Stopwatch;
-import io.lahar.client.BatchLimits;
 import io.lahar.client.Codec;
-import io.lahar.client.Handler;
-import io.lahar.client.internal.ClientTransaction;
-import io.lahar.client.internal.GroupReader;
 import io.lahar.client.internal.Services;
 import io.lahar.storage.catalog.Group;
 import io.lahar.storage.catalog.QueueState;
 import io.lahar.tx.ClusterUnavailableException;
-import io.lahar.tx.ConflictException;
 import io.lahar.tx.NotFoundException;
 import io.lahar.tx.Outcome;
 import io.lahar.tx.OutcomeUnknownException;
@@ -24,11 +19,12 @@ import org.slf4j.LoggerFactory;
 final class BatchRunner<T> {
   private static final Logger LOG = LoggerFactory.getLogger(BatchRunner.class);
 
-  private final Services services;
+  final Services services;
+  final WorkerSettings settings;
+  final Codec<T> codec;
+  final Processor<T> processor;
+  final OutageWatch outages;
   private final Subscription subscription;
-  private final WorkerSettings settings;
-  private final Codec<T> codec;
-  private final Handler<T> handler;
   private final Consumer<Throwable> onError;
   private final BatchSizer sizer;
 
@@ -37,82 +33,80 @@ final class BatchRunner<T> {
       Subscription subscription,
       WorkerSettings settings,
       Codec<T> codec,
-      Handler<T> handler,
+      Processor<T> processor,
+      OutageWatch outages,
       Consumer<Throwable> onError) {
     this.services = services;
     this.subscription = subscription;
     this.settings = settings;
     this.codec = codec;
-    this.handler = handler;
+    this.processor = processor;
+    this.outages = outages;
     this.onError = onError;
     sizer = new BatchSizer(settings.limits().maxEvents(), settings.maxBatchTime());
   }
 
   Visit run(Claim claim) {
     Stopwatch took = Stopwatch.createStarted();
-    int events = 0;
+    Turn<T> turn = null;
     try (OpenTransaction tx = services.transactions().begin(settings.maxBatchTime())) {
       claim.runIn(tx.id());
-      ClientTransaction handlers = new ClientTransaction(services, tx);
-      GroupReader.Taken<T> taken = take(tx, handlers, claim);
-      if (taken == null) {
-        return new Visit.Postponed();
-      }
-      events = taken.batch().size();
-      if (events > 0) {
-        handler.handle(handlers, taken.batch());
-      }
-      return commit(tx)
-          ? new Visit.Committed(tx.id(), events, taken.caughtUp())
-          : new Visit.Conflicted();
-    } catch (ConflictException e) {
-      LOG.debug("A batch of {} conflicted, and will run again", subscription, e);
-      return new Visit.Conflicted();
+      turn = turnFor(claim, tx);
+      int maxEvents =
+          claim.plan().isProbe()
+              ? claim.maxEvents()
+              : Math.min(claim.maxEvents(), sizer.maxEvents());
+      return turn == null
+          ? new Visit.Postponed()
+          : turn.play(settings.limits().withMaxEvents(maxEvents));
     } catch (Exception e) {
+      if (Blame.of(e) == Blame.RIVAL) {
+        LOG.debug("A batch of {} conflicted, and will run again", subscription, e);
+        return new Visit.Conflicted();
+      }
       // An overdue batch has been reported as such, and its interruption is no news.
       if (!claim.isDismissed()) {
-        onError.accept(e);
+        report(e);
       }
-      return new Visit.Failed(events);
+      return new Visit.Failed();
     } finally {
-      sizer.record(events, took.elapsed());
+      sizer.record(turn == null ? 0 : turn.eventsShown(), took.elapsed());
     }
   }
 
-  /** Returns null if it is not the time to deliver. The scout deals with changes to the group. */
-  private GroupReader.@Nullable Taken<T> take(
-      OpenTransaction tx, ClientTransaction taker, Claim claim) {
-    QueueState queue;
-    Group group;
-    try {
-      queue = services.catalog().queue(tx, subscription.queueName());
-      group = subscription.groupIn(queue);
-    } catch (NotFoundException e) {
-      return null;
-    }
-    if (group.paused() || group.generation() != claim.generation()) {
-      return null;
-    }
-    BatchLimits limits =
-        settings.limits().withMaxEvents(Math.min(claim.maxEvents(), sizer.maxEvents()));
-    GroupReader.Taken<T> taken = taker.take(queue, group, claim.indexes(), limits, codec);
-    return claim.mayWait() && !taken.full() && !taken.batch().isEmpty() ? null : taken;
+  void report(Throwable error) {
+    onError.accept(error);
   }
 
   /** Returns whether it committed. The events do not come again while that is unknown. */
-  private boolean commit(OpenTransaction tx) {
+  boolean commit(OpenTransaction tx) {
     try {
       tx.commit();
       return true;
     } catch (OutcomeUnknownException unknown) {
-      onError.accept(unknown);
+      report(unknown);
     }
     while (true) {
       try {
         return services.transactions().host().invalidate(tx.id()) == Outcome.COMMITTED;
       } catch (ClusterUnavailableException e) {
-        onError.accept(e);
+        report(e);
       }
     }
+  }
+
+  /** Returns null if it is not the time to deliver. The scout deals with changes to the group. */
+  private @Nullable Turn<T> turnFor(Claim claim, OpenTransaction tx) {
+    QueueState queue;
+    Group group;
+    try {
+      queue = services.catalog().queue(tx, subscription.queueName());
+      group = subscription.groupIn(queue);
+    } catch (NotFoundException _) {
+      return null;
+    }
+    return group.paused() || group.generation() != claim.generation()
+        ? null
+        : new Turn<>(this, claim, tx, queue, group);
   }
 }

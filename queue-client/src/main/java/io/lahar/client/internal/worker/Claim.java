@@ -2,23 +2,32 @@ package io.lahar.client.internal.worker;
 
 import java.util.List;
 import java.util.OptionalLong;
+import java.util.function.Consumer;
 
 /** Partitions that one thread has to itself for one batch. */
 final class Claim {
   private final long generation;
   private final List<HeldPartition> partitions;
-  private final int maxEvents;
+  private final Inquiry.Plan plan;
+  private final boolean onlyOne;
   private final boolean mayWait;
   private final long startedAt;
   private final Thread thread = Thread.currentThread();
   private volatile boolean dismissed;
+  private volatile Consumer<Throwable> onOverdue = _ -> {};
   private volatile OptionalLong transactionId = OptionalLong.empty();
 
-  Claim(long generation, List<HeldPartition> partitions, int maxEvents, long now) {
+  Claim(
+      long generation,
+      List<HeldPartition> partitions,
+      Inquiry.Plan plan,
+      boolean onlyOne,
+      long now) {
     this.generation = generation;
     this.partitions = partitions;
-    this.maxEvents = maxEvents;
-    mayWait = partitions.stream().allMatch(partition -> partition.mayWait(now));
+    this.plan = plan;
+    this.onlyOne = onlyOne;
+    mayWait = !plan.isProbe() && partitions.stream().allMatch(partition -> partition.mayWait(now));
     startedAt = now;
   }
 
@@ -34,8 +43,32 @@ final class Claim {
     return partitions.stream().map(HeldPartition::index).toList();
   }
 
+  HeldPartition partition(int index) {
+    return partitions.stream()
+        .filter(partition -> partition.index() == index)
+        .findAny()
+        .orElseThrow();
+  }
+
+  Inquiry.Plan plan() {
+    return plan;
+  }
+
   int maxEvents() {
-    return maxEvents;
+    return plan.maxEvents();
+  }
+
+  /** Whether the worker runs no other batch while this one lasts. */
+  boolean isOnlyOne() {
+    return onlyOne;
+  }
+
+  void whenOverdue(Consumer<Throwable> action) {
+    onOverdue = action;
+  }
+
+  void onOverdue(Throwable error) {
+    onOverdue.accept(error);
   }
 
   boolean mayWait() {

@@ -13,6 +13,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
+import java.util.function.ToLongFunction;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -21,6 +22,7 @@ final class Dispatcher {
   private static final int MAX_PARTITIONS_PER_BATCH = 64;
 
   private final WorkerSettings settings;
+  private final OutageWatch outages;
   private final Runnable onChange;
   private final Stopwatch clock = Stopwatch.createStarted();
   private final Map<Integer, HeldPartition> held = new HashMap<>();
@@ -36,7 +38,8 @@ final class Dispatcher {
   /**
    * {@code onChange} hears when the capacity changes, or a partition that is leaving falls idle.
    */
-  Dispatcher(WorkerSettings settings, Runnable onChange) {
+  Dispatcher(WorkerSettings settings, OutageWatch outages, Runnable onChange) {
+    this.outages = outages;
     this.settings = settings;
     this.onChange = onChange;
   }
@@ -49,10 +52,31 @@ final class Dispatcher {
           settings.stopAfter()
               - finishedEvents
               - running.stream().mapToLong(Claim::maxEvents).sum();
-      Optional<HeldPartition> next = free().min(Comparator.comparingLong(HeldPartition::dueAt));
-      long dueAt = paused || budget <= 0 || next.isEmpty() ? Long.MAX_VALUE : next.get().dueAt();
+      boolean probing = outages.isOutage();
+      boolean oneAtATime =
+          probing
+              || held.values().stream().anyMatch(partition -> partition.probation().suspects() > 0);
+      boolean taken =
+          running.stream()
+              .anyMatch(other -> !other.isDismissed() && (oneAtATime || other.isOnlyOne()));
+      long nextProbe = probing ? now + outages.untilNextProbe().toNanos() : Long.MIN_VALUE;
+      ToLongFunction<HeldPartition> turn =
+          partition ->
+              partition.inquiry().hasFatesToRecord()
+                  ? partition.dueAt()
+                  : Math.max(partition.dueAt(), nextProbe);
+      Optional<HeldPartition> next =
+          free().min(Comparator.comparingLong(turn).thenComparingLong(HeldPartition::dueAt));
+      long dueAt =
+          paused || taken || budget <= 0 || next.isEmpty()
+              ? Long.MAX_VALUE
+              : turn.applyAsLong(next.get());
       if (dueAt <= now) {
-        return claimFrom(next.orElseThrow(), budget, now);
+        HeldPartition first = next.orElseThrow();
+        boolean onlyOne = oneAtATime || settings.threads() == 1;
+        return probing
+            ? start(List.of(first), first.inquiry().probe(outages.stride()), onlyOne, now)
+            : claimFrom(first, budget, onlyOne, now);
       }
       awaitChange(dueAt - now);
     }
@@ -128,20 +152,21 @@ final class Dispatcher {
     }
   }
 
-  /** Takes the partitions away from batches that have outlived their time, and returns those. */
+  /** Dismisses the batches that have outlived their time, and returns those. */
   synchronized List<Claim> dismissOverdue() {
     long startedBefore = now() - settings.maxBatchTime().toNanos();
     List<Claim> overdue =
         running.stream()
             .filter(claim -> claim.startedAt() < startedBefore && !claim.isDismissed())
             .toList();
-    for (Claim claim : overdue) {
-      claim.dismiss();
-      release(claim, new Visit.Failed(claim.maxEvents()));
-      onChange.run();
-      notifyAll();
-    }
+    overdue.forEach(Claim::dismiss);
     return overdue;
+  }
+
+  synchronized void releaseDismissed(Claim claim) {
+    release(claim, new Visit.Failed());
+    onChange.run();
+    notifyAll();
   }
 
   synchronized void stop() {
@@ -154,7 +179,7 @@ final class Dispatcher {
     return List.copyOf(running);
   }
 
-  private Claim claimFrom(HeldPartition first, long budget, long now) {
+  private Claim claimFrom(HeldPartition first, long budget, boolean onlyOne, long now) {
     int share =
         Ints.constrainToRange(held.size() / settings.threads(), 1, MAX_PARTITIONS_PER_BATCH);
     List<HeldPartition> chosen =
@@ -165,11 +190,15 @@ final class Dispatcher {
                 .sorted(Comparator.comparingLong(HeldPartition::dueAt))
                 .limit(share)
                 .toList();
-    int maxEvents =
-        chosen.stream()
-            .mapToInt(HeldPartition::maxEvents)
-            .reduce(settings.limits().maxEvents(), Math::min);
-    Claim claim = new Claim(generation, chosen, (int) Math.min(maxEvents, budget), now);
+    int most =
+        first.probation().suspects() > 0
+            ? 1
+            : (int) Math.min(settings.limits().maxEvents(), budget);
+    return start(chosen, first.inquiry().plan(most), onlyOne, now);
+  }
+
+  private Claim start(List<HeldPartition> chosen, Inquiry.Plan plan, boolean onlyOne, long now) {
+    Claim claim = new Claim(generation, chosen, plan, onlyOne, now);
     chosen.forEach(HeldPartition::onClaimed);
     busy.addAll(chosen);
     running.add(claim);
@@ -180,14 +209,12 @@ final class Dispatcher {
     long now = now();
     for (HeldPartition partition : claim.partitions()) {
       busy.remove(partition);
-      if (visit instanceof Visit.Committed committed) {
-        partition.onCommitted(now, committed);
-      } else if (visit instanceof Visit.Failed failed) {
-        partition.onFailure(now, failed.events());
-      } else if (visit instanceof Visit.Conflicted) {
-        partition.onConflict(now);
-      } else {
-        partition.onPostponed(now);
+      switch (visit) {
+        case Visit.Committed committed -> partition.onCommitted(now, committed);
+        case Visit.Failed _ -> partition.onFailure(now);
+        case Visit.Conflicted _ -> partition.onConflict(now);
+        case Visit.Again _ -> partition.onAgain(now);
+        case Visit.Postponed _ -> partition.onPostponed(now);
       }
       if (leaving.contains(partition.index())) {
         onChange.run();

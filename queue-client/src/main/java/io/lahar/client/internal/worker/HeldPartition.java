@@ -1,6 +1,6 @@
 package io.lahar.client.internal.worker;
 
-import io.lahar.client.BatchLimits;
+import com.google.common.math.LongMath;
 import java.time.Duration;
 import java.util.OptionalLong;
 import java.util.concurrent.ThreadLocalRandom;
@@ -26,7 +26,8 @@ final class HeldPartition {
   private OptionalLong caughtUpBy = OptionalLong.empty();
   private boolean behind;
   private int setbacks;
-  private int maxEvents = BatchLimits.MOST_EVENTS;
+  private final Inquiry inquiry = new Inquiry();
+  private final Probation probation = new Probation();
 
   HeldPartition(int index, long now, Duration maxWait) {
     this.index = index;
@@ -44,13 +45,17 @@ final class HeldPartition {
     return dueAt;
   }
 
-  int maxEvents() {
-    return maxEvents;
+  Inquiry inquiry() {
+    return inquiry;
+  }
+
+  Probation probation() {
+    return probation;
   }
 
   /** Whether it can fill a batch by itself, or might spoil one for others. */
   boolean goesAlone() {
-    return behind || setbacks > 0;
+    return behind || setbacks > 0 || inquiry.isSearching() || probation.suspects() > 0;
   }
 
   /** Whether a batch that is not full should wait for more. */
@@ -66,7 +71,7 @@ final class HeldPartition {
   /** Events were added to it. */
   void onNews() {
     caughtUpBy = OptionalLong.empty();
-    dueAt = nextCheck();
+    dueAt = Math.min(dueAt, nextCheck());
   }
 
   void lookWithin(long nanosOfLastLook) {
@@ -80,11 +85,14 @@ final class HeldPartition {
   void onCommitted(long now, Visit.Committed visit) {
     lookedAt = now;
     deliveredAt = visit.events() > 0 ? now : deliveredAt;
-    behind = !visit.caughtUp().contains(index);
+    Duration untilDue = visit.caughtUp().get(index);
+    behind = untilDue == null;
     caughtUpBy = behind ? OptionalLong.empty() : OptionalLong.of(visit.transactionId());
-    dueAt = behind ? now : Long.MAX_VALUE;
+    dueAt =
+        untilDue == null
+            ? now
+            : LongMath.saturatedAdd(now, Math.max(0, TimeUnit.NANOSECONDS.convert(untilDue)));
     setbacks = 0;
-    maxEvents = Math.min(2 * maxEvents, BatchLimits.MOST_EVENTS);
   }
 
   void onPostponed(long now) {
@@ -98,12 +106,13 @@ final class HeldPartition {
     backOff(now, RECHECK_NANOS);
   }
 
-  /** Smaller batches let the events before a bad one through. */
-  void onFailure(long now, int events) {
+  void onFailure(long now) {
     backOff(now, LONGEST_PAUSE_AFTER_ERROR_NANOS);
-    if (events > 0) {
-      maxEvents = Math.max(1, events / 2);
-    }
+  }
+
+  void onAgain(long now) {
+    behind = true;
+    dueAt = now;
   }
 
   private void backOff(long now, long longestNanos) {

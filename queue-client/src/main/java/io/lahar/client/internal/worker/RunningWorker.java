@@ -5,8 +5,9 @@ import com.google.common.base.Throwables;
 import com.google.common.collect.Comparators;
 import com.google.common.util.concurrent.Uninterruptibles;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
-import io.lahar.client.Handler;
+import io.lahar.client.OutageException;
 import io.lahar.client.QueueRef;
+import io.lahar.client.StopWorkerException;
 import io.lahar.client.Worker;
 import io.lahar.client.internal.Services;
 import io.lahar.coordinator.Membership;
@@ -22,6 +23,7 @@ import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -36,6 +38,7 @@ public final class RunningWorker implements Worker {
   private final Services services;
   private final Subscription subscription;
   private final WorkerSettings settings;
+  private final OutageWatch outages;
   private final Dispatcher dispatcher;
   private final Tenancy tenancy;
   private final Membership membership;
@@ -52,7 +55,11 @@ public final class RunningWorker implements Worker {
     this.services = services;
     this.subscription = subscription;
     this.settings = settings;
-    dispatcher = new Dispatcher(settings, this::refreshMembership);
+    outages =
+        new OutageWatch(
+            this::reportOutage,
+            () -> LOG.warn("An event of {} has succeeded, so its worker goes on", subscription));
+    dispatcher = new Dispatcher(settings, outages, this::refreshMembership);
     tenancy =
         new Tenancy(
             services.catalog(), subscription, dispatcher, settings.listener(), this::report);
@@ -65,12 +72,18 @@ public final class RunningWorker implements Worker {
       QueueRef<T> queue,
       String group,
       WorkerSettings settings,
-      Handler<T> handler) {
+      Function<Consumer<Throwable>, Processor<T>> processor) {
     Subscription subscription = Subscription.of(services.catalog().current(queue.name()), group);
     RunningWorker worker = new RunningWorker(services, subscription, settings);
     worker.startThreads(
         new BatchRunner<>(
-            services, subscription, settings, queue.codec(), handler, worker::report));
+            services,
+            subscription,
+            settings,
+            queue.codec(),
+            processor.apply(worker::onBatchError),
+            worker.outages,
+            worker::onBatchError));
     return worker;
   }
 
@@ -169,14 +182,17 @@ public final class RunningWorker implements Worker {
           Comparators.min(settings.maxBatchTime().dividedBy(4), Duration.ofSeconds(1));
       while (!Uninterruptibles.awaitUninterruptibly(stopRequested, interval)) {
         for (Claim claim : dispatcher.dismissOverdue()) {
-          rollBack(claim);
-          report(
+          TransactionExpiredException error =
               new TransactionExpiredException(
                   "A batch of "
                       + subscription
                       + " has run for over "
                       + settings.maxBatchTime().toMillis()
-                      + " ms. It cannot commit, and its events will come again."));
+                      + " ms. It cannot commit, and its events will come again.");
+          rollBack(claim);
+          claim.onOverdue(error);
+          dispatcher.releaseDismissed(claim);
+          report(error);
         }
       }
       endBatches();
@@ -210,6 +226,25 @@ public final class RunningWorker implements Worker {
   private void requestStop() {
     dispatcher.stop();
     stopRequested.countDown();
+  }
+
+  private void onBatchError(Throwable error) {
+    if (error instanceof StopWorkerException) {
+      fail(error);
+    } else {
+      report(error);
+    }
+  }
+
+  private void reportOutage(Throwable latest) {
+    report(
+        new OutageException(
+            "Events of "
+                + OutageWatch.KEYS_IN_AN_OUTAGE
+                + " keys have failed in a row, which looks like an outage. The worker of "
+                + subscription
+                + " backs off, and uses no attempts until an event succeeds.",
+            latest));
   }
 
   private void fail(Throwable error) {

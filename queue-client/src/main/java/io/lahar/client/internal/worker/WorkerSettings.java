@@ -3,8 +3,10 @@ package io.lahar.client.internal.worker;
 import io.lahar.client.BatchLimits;
 import io.lahar.client.PartitionListener;
 import io.lahar.client.Worker;
+import io.lahar.storage.catalog.RetryRule;
 import java.time.Duration;
 import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** What {@link Worker.Builder} has gathered. */
@@ -16,5 +18,6 @@ public record WorkerSettings(
     Duration maxBatchTime,
     Duration closeTimeout,
     long stopAfter,
+    UnaryOperator<RetryRule> retries,
     PartitionListener listener,
     @Nullable Consumer<Throwable> onError) {}

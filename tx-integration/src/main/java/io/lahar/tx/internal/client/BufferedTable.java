@@ -49,6 +49,7 @@ final class BufferedTable implements TransactionalTable {
   private final Map<ByteBuffer, Map<Column, CellWrite>> pending = new HashMap<>();
   private final Set<TableScanner> scanners = new HashSet<>();
   private long pendingBytes;
+  private WriteListener listener = (row, isDelete, cells) -> {};
 
   BufferedTable(OpenTransaction tx, TableName name) {
     this.tx = tx;
@@ -95,7 +96,7 @@ final class BufferedTable implements TransactionalTable {
       cells.add(withValue(cell, value));
     }
     checkArgument(!cells.isEmpty(), "The Put has no columns.");
-    write(put.getRow(), cells);
+    write(put.getRow(), /* isDelete= */ false, cells);
   }
 
   // A row or a family is deleted column by column. No other column can appear meanwhile, because
@@ -115,7 +116,10 @@ final class BufferedTable implements TransactionalTable {
     if (delete.isEmpty() || wholeFamilies.hasFamilies()) {
       Collections.addAll(columns, get(wholeFamilies).rawCells());
     }
-    write(delete.getRow(), columns.stream().map(c -> withValue(c, Tombstone.value())).toList());
+    write(
+        delete.getRow(),
+        /* isDelete= */ true,
+        columns.stream().map(c -> withValue(c, Tombstone.value())).toList());
   }
 
   @Override
@@ -135,6 +139,10 @@ final class BufferedTable implements TransactionalTable {
     long sum = Math.addExact(stored == null ? 0 : Bytes.toLong(stored), amount);
     put(new Put(row).addColumn(family, qualifier, Bytes.toBytes(sum)));
     return sum;
+  }
+
+  void setListener(WriteListener value) {
+    listener = value;
   }
 
   void stagePending() {
@@ -170,7 +178,8 @@ final class BufferedTable implements TransactionalTable {
     return results;
   }
 
-  private void write(byte[] row, List<CellWrite> cells) {
+  private void write(byte[] row, boolean isDelete, List<CellWrite> cells) {
+    tx.failOnError(() -> listener.beforeWrite(row, isDelete, cells));
     tx.conflictOn(name, row);
     for (CellWrite cell : cells) {
       CellWrite replaced =

@@ -2,6 +2,7 @@ package io.lahar.tx.internal.client;
 
 import static com.google.common.base.Preconditions.checkState;
 
+import com.google.common.base.Stopwatch;
 import io.lahar.tx.ConflictException;
 import io.lahar.tx.LimitExceededException;
 import io.lahar.tx.Outcome;
@@ -12,10 +13,12 @@ import io.lahar.tx.internal.InvalidList;
 import io.lahar.tx.internal.Namespace;
 import io.lahar.tx.internal.ReadView;
 import io.lahar.tx.internal.Snapshot;
+import io.lahar.tx.internal.TransactionIds;
 import io.lahar.tx.internal.protocol.Reply;
 import io.lahar.tx.internal.protocol.Request;
 import it.unimi.dsi.fastutil.longs.LongOpenHashSet;
 import it.unimi.dsi.fastutil.longs.LongSet;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -45,6 +48,7 @@ public final class OpenTransaction implements TransactionScope, AutoCloseable {
   private final HostClient host;
   private final LeaseKeeper leases;
   private final Reply.Begun begun;
+  private final Stopwatch age;
   private final InvalidList invalid;
   private final CellWriter writer;
   private final Participants participants = new Participants();
@@ -57,7 +61,9 @@ public final class OpenTransaction implements TransactionScope, AutoCloseable {
   private Stage stage = Stage.OPEN;
   private @Nullable RuntimeException failure;
 
-  OpenTransaction(Cluster cluster, HostClient host, LeaseKeeper leases, Reply.Begun begun) {
+  OpenTransaction(
+      Cluster cluster, HostClient host, LeaseKeeper leases, Reply.Begun begun, Stopwatch age) {
+    this.age = age;
     this.cluster = cluster;
     this.host = host;
     this.leases = leases;
@@ -89,6 +95,11 @@ public final class OpenTransaction implements TransactionScope, AutoCloseable {
     return begun.catalogVersion();
   }
 
+  /** The cluster's time, or a little later: its age counts from before the host read its clock. */
+  public Instant now() {
+    return TransactionIds.timeOf(id()).plusMillis(1).plus(age.elapsed());
+  }
+
   public Cluster cluster() {
     return cluster;
   }
@@ -103,6 +114,15 @@ public final class OpenTransaction implements TransactionScope, AutoCloseable {
 
   @Override
   public TransactionalTable table(TableName name) {
+    return buffered(name);
+  }
+
+  /** Has the listener hear of each later write to the table. If it throws, nothing can commit. */
+  public void listen(TableName name, WriteListener listener) {
+    buffered(name).setListener(listener);
+  }
+
+  private BufferedTable buffered(TableName name) {
     checkOpen();
     return tables.computeIfAbsent(name, unused -> new BufferedTable(this, name));
   }
@@ -146,6 +166,10 @@ public final class OpenTransaction implements TransactionScope, AutoCloseable {
 
   void conflictOn(TableName table, byte[] row) {
     failOnError(() -> changedRows.add(table, row));
+  }
+
+  public boolean isOpen() {
+    return stage == Stage.OPEN;
   }
 
   /** Throws unless the transaction can still commit, as far as this client knows. */

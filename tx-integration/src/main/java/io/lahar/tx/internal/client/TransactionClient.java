@@ -1,5 +1,6 @@
 package io.lahar.tx.internal.client;
 
+import com.google.common.base.Stopwatch;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import io.lahar.tx.ConflictException;
 import io.lahar.tx.internal.Backoff;
@@ -46,7 +47,9 @@ public final class TransactionClient implements AutoCloseable {
   }
 
   public OpenTransaction begin(Duration limit) {
-    return new OpenTransaction(cluster, host, leases, leases.begin(limit, /* pinned= */ false));
+    Stopwatch age = Stopwatch.createStarted();
+    return new OpenTransaction(
+        cluster, host, leases, leases.begin(limit, /* pinned= */ false), age);
   }
 
   /** Runs the work and commits it. After a conflict it tries again, until the timeout. */

@@ -3,7 +3,7 @@ package io.lahar.client.internal;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.lahar.client.Codec;
-import io.lahar.client.Delivery;
+import io.lahar.client.ReceivedEvent;
 import io.lahar.storage.pack.Metadata;
 import io.lahar.storage.pack.StoredEvent;
 import io.lahar.tx.FormatException;
@@ -16,16 +16,14 @@ import java.util.Optional;
 import org.apache.hadoop.hbase.util.Bytes;
 import org.jspecify.annotations.Nullable;
 
-/** A delivery that decodes only what is asked for. */
-final class StoredDelivery<T> implements Delivery<T> {
+/** An event that decodes only what is asked for. */
+public class StoredView<T> implements ReceivedEvent<T> {
   private final StoredEvent event;
-  private final int partition;
   private final Codec<T> codec;
   private @Nullable T value;
 
-  StoredDelivery(StoredEvent event, int partition, Codec<T> codec) {
+  public StoredView(StoredEvent event, Codec<T> codec) {
     this.event = event;
-    this.partition = partition;
     this.codec = codec;
   }
 
@@ -82,13 +80,13 @@ final class StoredDelivery<T> implements Delivery<T> {
   }
 
   @Override
-  public int partition() {
-    return partition;
+  public Map<String, byte[]> keys() {
+    return metadata().keys();
   }
 
   @Override
   public String toString() {
-    return "event " + id() + " in partition " + partition;
+    return "event " + id();
   }
 
   private Metadata metadata() {

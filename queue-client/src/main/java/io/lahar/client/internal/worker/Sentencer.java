@@ -1,0 +1,96 @@
+package io.lahar.client.internal.worker;
+
+import com.google.common.base.Throwables;
+import io.lahar.client.internal.TakenEvent;
+import io.lahar.storage.catalog.RetryRule;
+import io.lahar.storage.waiting.Attempts;
+import io.lahar.storage.waiting.Fate;
+import io.lahar.storage.waiting.Pending;
+import io.lahar.tx.internal.TransactionIds;
+import io.lahar.tx.internal.client.OpenTransaction;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.concurrent.ThreadLocalRandom;
+
+/**
+ * Works out the fates of events that have failed, by the retry rule and what the worker knows of
+ * outages.
+ */
+final class Sentencer {
+  private static final Duration NEXT_LOOK = Duration.ofMillis(250);
+
+  private final OpenTransaction tx;
+  private final RetryRule rule;
+  private final OutageWatch outages;
+
+  Sentencer(OpenTransaction tx, RetryRule rule, OutageWatch outages) {
+    this.tx = tx;
+    this.rule = rule;
+    this.outages = outages;
+  }
+
+  /** Orders what happens to the events of one batch, among those of others. */
+  long momentOf(TakenEvent<?> event) {
+    return tx.id() + event.place();
+  }
+
+  Fate afterFailure(TakenEvent<?> event, Throwable error) {
+    Pending pending = event.pending();
+    Object key = event.take().keyOf(event.place()).<Object>map(point -> point).orElseGet(event::id);
+    Attempts attempts = outages.onFailure(pending.attempts(), key, momentOf(event), error);
+    if (attempts.count() == pending.attempts().count()) {
+      return Fate.waits(pending, nowMillis(), attempts);
+    } else if (attempts.count() >= rule.maxAttempts()) {
+      return Fate.waits(
+          pending,
+          nowMillis(),
+          attempts.with(Attempts.Trait.SPENT).withError(Throwables.getStackTraceAsString(error)));
+    }
+    return afterBackoff(pending, attempts.without(Attempts.Trait.SPENT));
+  }
+
+  Fate afterCrash(TakenEvent<?> event) {
+    Attempts attempts =
+        event
+            .pending()
+            .attempts()
+            .plusOne()
+            .with(Attempts.Trait.CRASHED)
+            .without(Attempts.Trait.SPENT);
+    return attempts.count() >= rule.maxAttempts()
+        ? Fate.dies(
+            event.pending(), attempts.withError("The process died while it handled this event."))
+        : afterBackoff(event.pending(), attempts);
+  }
+
+  /** For an event that is not tried because of an outage. */
+  Fate putOff(TakenEvent<?> event) {
+    return Fate.waits(
+        event.pending(), nowMillis(), event.pending().attempts().setAside(momentOf(event)));
+  }
+
+  /** Returns nothing if the event is to go to the handler. */
+  Optional<Fate> ifSpent(Pending pending) {
+    if (!pending.attempts().has(Attempts.Trait.SPENT)) {
+      return Optional.empty();
+    }
+    return switch (outages.sentence(pending.attempts())) {
+      case BURY -> Optional.of(Fate.dies(pending, pending.attempts()));
+      case WAIT ->
+          Optional.of(Fate.waits(pending, nowMillis() + NEXT_LOOK.toMillis(), pending.attempts()));
+      case TRY_AGAIN -> Optional.empty();
+    };
+  }
+
+  private Fate afterBackoff(Pending pending, Attempts attempts) {
+    return Fate.waits(
+        pending,
+        tx.now().toEpochMilli()
+            + rule.pauseMillis(attempts.count(), ThreadLocalRandom.current().nextDouble()),
+        attempts);
+  }
+
+  private long nowMillis() {
+    return TransactionIds.timeOf(tx.id()).toEpochMilli();
+  }
+}

@@ -1,0 +1,189 @@
+package io.lahar.storage.waiting;
+
+import com.google.common.collect.Comparators;
+import io.lahar.storage.catalog.Records;
+import io.lahar.storage.cursor.Aside;
+import io.lahar.storage.cursor.HeldKeys;
+import io.lahar.storage.cursor.Shelf;
+import io.lahar.storage.cursor.TimerId;
+import io.lahar.storage.keyspace.Point;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** One partition's timers, in one transaction. */
+final class Timers {
+  private static final int PAGE_ROWS = 256;
+  private static final int PAGE_BYTES = 1 << 20;
+  private static final int MOST_BUFFERED_BYTES = 4 << 20;
+
+  /**
+   * A timer that is due.
+   *
+   * @param next no later timer of its shelf comes before this; null if there is none
+   */
+  record Due(Shelf shelf, TimerId id, TimerRecord content, @Nullable TimerId next) {}
+
+  private record Slot(Shelf.Kind kind, long dueMillis) {}
+
+  private final WaitingRoom room;
+  private final int partition;
+  private final List<Shelf> shelves;
+  private final Map<Slot, List<Pending>> buffered = new LinkedHashMap<>();
+  private long bufferedBytes;
+  private int counter;
+  private long retriesAdded;
+  private long delaysAdded;
+
+  Timers(WaitingRoom room, int partition, List<Shelf> shelves) {
+    this.room = room;
+    this.partition = partition;
+    this.shelves = new ArrayList<>(shelves);
+  }
+
+  void add(Shelf.Kind kind, Pending pending) {
+    buffered.computeIfAbsent(new Slot(kind, pending.dueMillis()), this::newSlot).add(pending);
+    count(kind, 1);
+    bufferedBytes += pending.sizeBytes();
+    if (bufferedBytes >= MOST_BUFFERED_BYTES) {
+      flush();
+    }
+  }
+
+  void wake(Point line, long dueMillis) {
+    set(new Slot(Shelf.Kind.RETRIES, dueMillis), new TimerRecord(line, List.of()));
+  }
+
+  /**
+   * The next timers that are due, or none if none is left. Each must be {@linkplain #pass passed}
+   * in turn.
+   */
+  List<Due> nextDue(long nowMillis) {
+    while (true) {
+      Shelf shelf = shelves.stream().min(Comparator.comparing(Shelf::first)).orElse(null);
+      if (shelf == null || shelf.first().dueMillis() > nowMillis) {
+        return List.of();
+      }
+      List<Due> page = read(shelf);
+      TimerId last = lastInTurn(shelf, nowMillis);
+      if (!page.isEmpty() && page.get(0).id().compareTo(last) <= 0) {
+        return page.stream().takeWhile(timer -> timer.id().compareTo(last) <= 0).toList();
+      }
+      move(shelf, page.isEmpty() ? null : page.get(0).id());
+    }
+  }
+
+  /** Deletes a line's timer, and moves on. */
+  void clear(Due timer) {
+    room.rows.delete(rowOf(timer.shelf().name(), timer.id()));
+    room.useRow();
+    move(timer.shelf(), timer.next());
+  }
+
+  /**
+   * Leaves only the given events under a timer.
+   *
+   * @param finished whether they all belong to other partitions, so that this one moves on
+   */
+  void pass(Due timer, List<Pending> left, boolean finished) {
+    int removed = timer.content().events().size() - left.size();
+    byte[] row = rowOf(timer.shelf().name(), timer.id());
+    if (removed > 0 && left.isEmpty()) {
+      room.rows.delete(row);
+    } else if (removed > 0) {
+      room.rows.put(row, new TimerRecord(null, left).encode());
+    }
+    room.useRow();
+    count(timer.shelf().name().kind(), -removed);
+    move(timer.shelf(), finished ? timer.next() : timer.id());
+  }
+
+  /** Writes what is buffered, and adds these changes to the partition's record. */
+  Aside save(Aside before, HeldKeys held, long addedToLines) {
+    flush();
+    return new Aside(
+        List.copyOf(shelves),
+        held,
+        before.retrying() + retriesAdded + addedToLines,
+        before.delayed() + delaysAdded);
+  }
+
+  // After a resize, one key can have timers on several shelves, which must be read in step.
+  private TimerId lastInTurn(Shelf shelf, long nowMillis) {
+    return shelves.stream()
+        .filter(other ->
+            !other.name().equals(shelf.name())
+                && other.name().kind() == shelf.name().kind()
+                && other.range().overlaps(shelf.range()))
+        .map(Shelf::first)
+        .reduce(new TimerId(nowMillis, Long.MAX_VALUE, 0), Comparators::min);
+  }
+
+  private List<Due> read(Shelf shelf) {
+    Records.Page page =
+        room.rows.page(
+            rowOf(shelf.name(), shelf.first()),
+            Records.endOf(room.row(WaitingRoom.Section.TIMERS, shelf.name().toBytes())),
+            PAGE_ROWS,
+            PAGE_BYTES);
+    List<TimerId> ids = page.rows().stream().map(row -> TimerId.endingRow(row.getRow())).toList();
+    List<Due> timers = new ArrayList<>();
+    for (int i = 0; i < ids.size(); i++) {
+      TimerId afterLast = page.isLast() ? null : ids.get(i).successor();
+      timers.add(
+          new Due(
+              shelf,
+              ids.get(i),
+              TimerRecord.decode(page.rows().get(i).value()),
+              i + 1 < ids.size() ? ids.get(i + 1) : afterLast));
+    }
+    return timers;
+  }
+
+  private List<Pending> newSlot(Slot unused) {
+    room.useRow();
+    return new ArrayList<>();
+  }
+
+  void flush() {
+    buffered.forEach((slot, events) ->
+        Pending.inRows(events).forEach(some -> set(slot, new TimerRecord(null, some))));
+    buffered.clear();
+    bufferedBytes = 0;
+  }
+
+  private void set(Slot slot, TimerRecord content) {
+    Shelf.Name name = new Shelf.Name(slot.kind(), room.group.generation(), partition);
+    TimerId id = new TimerId(slot.dueMillis(), room.tx.id(), counter++);
+    room.rows.put(rowOf(name, id), content.encode());
+    room.useRow();
+    TimerId first =
+        shelves.stream()
+            .filter(shelf -> shelf.name().equals(name))
+            .map(Shelf::first)
+            .reduce(id, Comparators::min);
+    move(new Shelf(name, room.group.partitioning().rangeOf(partition), id), first);
+  }
+
+  private void move(Shelf shelf, @Nullable TimerId first) {
+    shelves.removeIf(
+        other -> other.name().equals(shelf.name()) && other.range().equals(shelf.range()));
+    if (first != null) {
+      shelves.add(shelf.from(first));
+    }
+  }
+
+  private void count(Shelf.Kind kind, int events) {
+    switch (kind) {
+      case RETRIES -> retriesAdded += events;
+      case DELAYS -> delaysAdded += events;
+    }
+  }
+
+  private byte[] rowOf(Shelf.Name shelf, TimerId id) {
+    return room.row(WaitingRoom.Section.TIMERS, shelf.toBytes(), id.toBytes());
+  }
+}
