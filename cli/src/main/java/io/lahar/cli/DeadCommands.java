@@ -30,6 +30,8 @@ final class DeadCommands {
 
   /** Which letters a command is about. */
   static final class Choice {
+    @Mixin GroupArgument group = new GroupArgument();
+
     @Parameters(index = "2..*", paramLabel = "ID", description = "As 'lahar dead list' shows them.")
     List<String> ids = new ArrayList<>();
 
@@ -70,8 +72,8 @@ final class DeadCommands {
   }
 
   @Command(description = "Show dead letters whole, with their errors.")
-  void show(@Mixin GroupArgument group, @Mixin Choice choice, @Mixin Format format)
-      throws IOException {
+  void show(@Mixin Choice choice, @Mixin Format format) throws IOException {
+    GroupArgument group = choice.group;
     try (LaharClient client = lahar.connect()) {
       DeadLetters<byte[]> letters = lettersOf(client, group);
       var _ = choice.check(letters);
@@ -86,7 +88,8 @@ final class DeadCommands {
   }
 
   @Command(description = "Deliver dead letters to their group again, once.")
-  void replay(@Mixin GroupArgument group, @Mixin Choice choice) throws IOException {
+  void replay(@Mixin Choice choice) throws IOException {
+    GroupArgument group = choice.group;
     try (LaharClient client = lahar.connect()) {
       DeadLetters<byte[]> letters = lettersOf(client, group);
       long count = choice.check(letters);
@@ -100,8 +103,8 @@ final class DeadCommands {
   }
 
   @Command(description = "Discard dead letters, and free the keys that they hold.")
-  void purge(@Mixin GroupArgument group, @Mixin Choice choice, @Mixin Confirmation confirmation)
-      throws IOException {
+  void purge(@Mixin Choice choice, @Mixin Confirmation confirmation) throws IOException {
+    GroupArgument group = choice.group;
     try (LaharClient client = lahar.connect()) {
       DeadLetters<byte[]> letters = lettersOf(client, group);
       long count = choice.check(letters);

@@ -118,7 +118,8 @@ final class EventCommand implements EventHandler<byte[]> {
     try {
       return builder.start();
     } catch (IOException e) {
-      throw new StopWorkerException(e.getMessage() + ". No attempt was used.", e);
+      throw new StopWorkerException(
+          String.valueOf(e.getMessage()).strip() + ". No attempt was used.", e);
     }
   }
 

@@ -92,7 +92,7 @@ final class Listings {
         .add(
             "Waiting: "
                 + group.retrying()
-                + " for retries, "
+                + " for a retry or behind a failed event, "
                 + group.delayed()
                 + " delayed. Dead letters: "
                 + group.deadLetters()

@@ -96,14 +96,13 @@ final class ProduceCommand implements Callable<Integer> {
       } finally {
         removeUnlessRunning(onSignal);
       }
+      String count = Console.count(writer.committed(), "event");
       lahar
           .console()
           .say(
-              "Committed "
-                  + Console.count(writer.committed(), "event")
-                  + (idempotencyField == null
-                      ? "."
-                      : ", less those that the queue had got before."));
+              idempotencyField == null
+                  ? "Committed " + count + "."
+                  : "Sent " + count + ". Any that the queue had got before were left out.");
     }
     return 0;
   }

@@ -1,10 +1,13 @@
 package io.lahar.cli;
 
+import static com.google.common.base.Preconditions.checkArgument;
+
 import io.lahar.client.BatchLimits;
 import io.lahar.client.LaharClient;
 import io.lahar.client.StopWorkerException;
 import io.lahar.client.Worker;
 import io.lahar.tx.NotFoundException;
+import io.lahar.tx.TransactionExpiredException;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
@@ -55,6 +58,7 @@ final class WorkCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException, InterruptedException {
+    checkArgument(timeout.isPositive(), "--timeout must be above zero.");
     try (LaharClient client = lahar.connect()) {
       // One event a batch, so that a crash repeats or loses no more than the run that it cuts off.
       Worker.Builder<byte[]> settings =
@@ -95,7 +99,16 @@ final class WorkCommand implements Callable<Integer> {
 
   // What stops the worker ends the command too, and is printed then.
   private void report(Throwable error) {
-    if (!(error instanceof StopWorkerException || error instanceof NotFoundException)) {
+    if (error instanceof TransactionExpiredException) {
+      lahar
+          .console()
+          .say(
+              "lahar: A run of "
+                  + command.getFirst()
+                  + " did not end and commit within "
+                  + Times.text(timeout)
+                  + ".");
+    } else if (!(error instanceof StopWorkerException || error instanceof NotFoundException)) {
       lahar.console().say("lahar: " + error.getMessage());
     }
   }

@@ -10,6 +10,7 @@ import static org.awaitility.Awaitility.await;
 import com.google.common.collect.Iterables;
 import io.lahar.client.Codec;
 import io.lahar.client.Event;
+import io.lahar.client.LaharAdmin;
 import io.lahar.client.LaharClient;
 import io.lahar.client.ManualTransaction;
 import io.lahar.client.QueueRef;
@@ -165,6 +166,38 @@ public class SecurityTest {
           .hasMessageContaining("Only Lahar's transaction host");
     }
     assertThat(root.admin().listQueues()).contains(queue.name());
+  }
+
+  @Test
+  public void anOperatorWhoCannotSeeAnEnabledTableCannotLeaveItBehind() throws Exception {
+    LaharAdmin operator = connect("operator").admin();
+    assertRefused(operator::uninstall);
+    assertRefused(() -> operator.backup("partial"));
+    operator.dropQueue(queue);
+  }
+
+  @Test
+  public void anApplicationKeepsItsRightsThroughARestoreAndGetsNoneToACopy() throws Exception {
+    root.admin().backup("whole");
+    root.admin().restoreInPlace("whole");
+    LaharClient billing = connect("billing");
+    await()
+        .ignoreException(RefusedException.class)
+        .untilAsserted(() -> billing.inTransaction(tx -> tx.enqueue(queue, Event.of("paid"))));
+
+    try (LaharClient copy = LaharClient.builder(cluster.settings()).namespace("copy").connect()) {
+      copy.admin().restore("whole");
+    }
+    assertThat(
+            cluster
+                .admin()
+                .hasUserPermissions(
+                    "billing",
+                    List.of(
+                        Permission.newBuilder(TableName.valueOf("copy:events"))
+                            .withActions(READ)
+                            .build())))
+        .containsExactly(false);
   }
 
   @Test

@@ -61,4 +61,13 @@ public class BacklogLimitTest extends ClusterTest {
           instanceof QueueFullException;
     }
   }
+
+  @Test
+  public void aFirstGroupThatStartsAtTheEndOpensAFullQueue() {
+    QueueRef<String> queue = newQueue();
+    send(queue, "kept");
+    admin.limitBacklog(queue, 1);
+    admin.createGroup(queue, GROUP, Routing.spread(), GroupOption.START_AT_END);
+    await().ignoreException(QueueFullException.class).untilAsserted(() -> send(queue, "new"));
+  }
 }

@@ -22,6 +22,7 @@ import io.lahar.tx.internal.Coprocessors;
 import io.lahar.tx.internal.Guard;
 import io.lahar.tx.internal.Namespace;
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -29,6 +30,7 @@ import java.util.Comparator;
 import java.util.List;
 import org.apache.hadoop.hbase.TableName;
 import org.apache.hadoop.hbase.client.Append;
+import org.apache.hadoop.hbase.client.CheckAndMutate;
 import org.apache.hadoop.hbase.client.ColumnFamilyDescriptorBuilder;
 import org.apache.hadoop.hbase.client.Delete;
 import org.apache.hadoop.hbase.client.Put;
@@ -65,6 +67,8 @@ public class InstallTest extends ClusterTest {
         Background producer = new Background(() -> ledger.send(own, 1, 5))) {
       producer.awaitRounds(5);
       assertThatThrownBy(() -> own.admin().install(folder.newFile().toPath(), cluster.jarFolder()))
+          .hasMessageContaining("not Lahar's coprocessor jar");
+      assertThatThrownBy(() -> own.admin().install(jarForANewerJava(), cluster.jarFolder()))
           .isInstanceOf(RefusedException.class);
       assertThat(jarOf(namespace.events())).isEqualTo(before);
       own.admin().install(newerJar(), cluster.jarFolder());
@@ -83,6 +87,20 @@ public class InstallTest extends ClusterTest {
     own.admin().uninstall();
     assertThat(cluster.admin().listNamespaces()).doesNotContain(namespace.name());
     assertThat(cluster.admin().getRegionServers()).hasSize(2);
+  }
+
+  @Test
+  public void theDoctorNamesATableThatIsOfflineOrHasAnUnfitFamily() throws IOException {
+    TableName table = newTable();
+    cluster.admin().addColumnFamily(table, ColumnFamilyDescriptorBuilder.of("added"));
+    assertThat(admin.diagnose())
+        .anyMatch(
+            found -> !found.ok() && found.detail().contains("'lahar table enable " + table + "'"));
+
+    cluster.admin().disableTable(table);
+    assertThat(admin.diagnose())
+        .anyMatch(found -> !found.ok() && found.detail().contains(table + " is offline"));
+    cluster.admin().deleteTable(table);
   }
 
   @Test
@@ -106,6 +124,12 @@ public class InstallTest extends ClusterTest {
         writeNow(dead, name, "never", "dead");
         assertThat(admin.invalidateTransaction(dead.id())).isEqualTo(Outcome.NOT_COMMITTED);
         assertThat(cells(plain)).containsExactly("row=3", "row=2", "row=1", "untouched=0");
+        CheckAndMutate ifAbsent =
+            CheckAndMutate.newBuilder(Bytes.toBytes("never"))
+                .ifNotExists(FAMILY, COLUMN)
+                .build(put("never", "plain"));
+        assertThatThrownBy(() -> plain.checkAndMutate(ifAbsent))
+            .hasMessageContaining("enabled for transactions");
         assertThatThrownBy(() -> plain.get(get("row").setTimeRange(0, 5)))
             .hasMessageContaining("not times");
         undone.close();
@@ -139,7 +163,8 @@ public class InstallTest extends ClusterTest {
 
   private Path newerJar() throws IOException {
     Path jar =
-        Files.copy(TestCluster.COPROCESSOR_JAR, folder.getRoot().toPath().resolve("newer.jar"));
+        Files.copy(
+            TestCluster.COPROCESSOR_JAR, folder.getRoot().toPath().resolve(newName() + ".jar"));
     try (var contents = FileSystems.newFileSystem(jar)) {
       Files.writeString(contents.getPath("release"), "newer");
     }
@@ -154,5 +179,15 @@ public class InstallTest extends ClusterTest {
     try (ResultScanner rows = table.getScanner(new Scan().readAllVersions())) {
       return cellsOf(rows);
     }
+  }
+
+  private Path jarForANewerJava() throws IOException {
+    Path jar = newerJar();
+    try (var zip = FileSystems.newFileSystem(jar)) {
+      Path entry = zip.getPath(Coprocessors.TABLE.replace('.', '/') + ".class");
+      Files.write(
+          entry, ByteBuffer.wrap(Files.readAllBytes(entry)).putShort(6, (short) 999).array());
+    }
+    return jar;
   }
 }

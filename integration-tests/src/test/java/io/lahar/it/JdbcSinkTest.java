@@ -6,6 +6,7 @@ import static org.awaitility.Awaitility.await;
 
 import io.lahar.client.Batch;
 import io.lahar.client.BatchLimits;
+import io.lahar.client.DeadLetter;
 import io.lahar.client.Delivery;
 import io.lahar.client.Event;
 import io.lahar.client.LaharClient;
@@ -55,7 +56,12 @@ public class JdbcSinkTest extends ClusterTest {
         doomed
             .worker(queue, GROUP)
             .onError(errors::add)
-            .startJdbc(DATABASE.source(), this::insert)) {
+            .startJdbc(
+                DATABASE.source(),
+                (database, batch) -> {
+                  insert(database, batch);
+                  batch.deliveries().getFirst().fail("rejected");
+                })) {
       await().until(() -> applied().size() == 100 && !errors.isEmpty());
     }
     network.heal();
@@ -65,6 +71,8 @@ public class JdbcSinkTest extends ClusterTest {
     sendKeyed(numbers(100, 120));
     drainInBatchesOf(7);
     assertThat(applied()).containsExactlyInAnyOrderElementsOf(numbers(0, 120));
+    assertThat(lahar.deadLetters(queue, GROUP).stream().map(DeadLetter::error))
+        .containsExactly("rejected");
     assertThat(recordedIds()).isEmpty();
   }
 

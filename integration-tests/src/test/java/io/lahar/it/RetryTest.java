@@ -22,6 +22,7 @@ import io.lahar.client.RetryPolicy;
 import io.lahar.client.Routing;
 import io.lahar.client.Transaction;
 import io.lahar.client.Worker;
+import io.lahar.it.support.Background;
 import io.lahar.it.support.ClusterTest;
 import io.lahar.it.support.Ledger;
 import io.lahar.it.support.Rpc;
@@ -45,6 +46,7 @@ import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -229,9 +231,38 @@ public class RetryTest extends ClusterTest {
 
   @Test
   public void anOutageMakesNoDeadLettersAndTheBacklogDrainsInOrder() throws Exception {
-    Ledger ledger = newLedger(4);
+    goThroughAnOutage(4, 40);
+    goThroughAnOutage(1, 10);
+  }
+
+  @Test
+  public void slowFailuresInAnOutageMakeNoDeadLetters() {
+    QueueRef<String> queue = newOrderedQueue();
+    admin.setRetryPolicy(queue, GROUP, QUICK.withMaxAttempts(2));
+    send(queue, numbers(0, 20));
+    AtomicInteger calls = new AtomicInteger();
+    closeLater(
+        lahar
+            .worker(queue, GROUP)
+            .limits(BatchLimits.ofEvents(1))
+            .onError(errors::add)
+            .startAtLeastOnce(delivery -> {
+              int call = calls.incrementAndGet();
+              Thread.sleep(call <= 5 ? 1_100 : 0);
+              checkState(
+                  errors.stream().anyMatch(OutageException.class::isInstance),
+                  "%s timed out",
+                  delivery);
+            }));
+    awaitDrained(queue);
+    assertThat(lahar.deadLetters(queue, GROUP).count()).isZero();
+  }
+
+  private void goThroughAnOutage(int partitions, int keys) throws Exception {
+    errors.clear();
+    Ledger ledger = newLedger(partitions);
     admin.setRetryPolicy(ledger.queue(), GROUP, QUICK.withMaxAttempts(1));
-    ledger.send(lahar, 10, 40);
+    ledger.send(lahar, 10, keys);
     AtomicBoolean away = new AtomicBoolean(true);
     closeLater(
         lahar
@@ -245,7 +276,6 @@ public class RetryTest extends ClusterTest {
     await().until(() -> errors.stream().anyMatch(OutageException.class::isInstance));
     int before = errors.size();
     await().until(() -> errors.size() >= before + 8);
-    ledger.send(lahar, 2, 40);
 
     away.set(false);
     awaitDrained(ledger.queue());
@@ -257,10 +287,10 @@ public class RetryTest extends ClusterTest {
   public void aLongRunOfBadEventsDoesNotBlockTheGroup() {
     for (boolean transactional : List.of(true, false)) {
       done.clear();
-      QueueRef<String> queue = newOrderedQueue();
+      QueueRef<String> queue = newQueue(Routing.spread().partitions(transactional ? 1 : 16));
       admin.setRetryPolicy(queue, GROUP, QUICK.withMaxAttempts(2));
-      send(queue, Lists.transform(numbers(0, 100), number -> number + "!"));
-      send(queue, numbers(0, 20));
+      send(queue, Lists.transform(numbers(0, 200), number -> number + "!"));
+      send(queue, numbers(0, 3));
       Worker.Builder<String> settings = lahar.worker(queue, GROUP).onError(errors::add);
       try (Worker _ =
           transactional
@@ -268,8 +298,10 @@ public class RetryTest extends ClusterTest {
               : settings.startAtLeastOnce(delivery -> done.add(checked(delivery)))) {
         awaitDrained(queue);
       }
-      assertThat(done).containsExactlyInAnyOrderElementsOf(numbers(0, 20));
-      assertThat(lahar.deadLetters(queue, GROUP).count()).isEqualTo(100);
+      assertThat(done).containsExactlyInAnyOrderElementsOf(numbers(0, 3));
+      assertThat(lahar.deadLetters(queue, GROUP).stream())
+          .hasSize(200)
+          .allMatch(letter -> letter.attempts() == 2);
     }
   }
 
@@ -298,16 +330,23 @@ public class RetryTest extends ClusterTest {
   }
 
   @Test
-  public void anEventThatHangsItsHandlerUsesItsAttempts() {
-    QueueRef<String> queue = keyed(QUICK.withMaxAttempts(1), 1);
-    sendKeyed(queue, "a1");
+  public void anEventThatHangsItsHandlerUsesItsAttempts() throws Exception {
+    QueueRef<String> queue = keyed(QUICK.withMaxAttempts(1), 2);
+    sendKeyed(queue, "a1", "b1", "c1", "hangs", "d1", "e1", "f1");
     closeLater(
         lahar
             .worker(queue, GROUP)
-            .maxBatchTime(Duration.ofMillis(500))
+            .threads(2)
+            .maxBatchTime(Duration.ofSeconds(1))
             .onError(errors::add)
-            .start((_, _) -> new CountDownLatch(1).await()));
-    awaitDrained(queue);
+            .start((_, batch) -> {
+              for (Delivery<String> delivery : batch) {
+                new CountDownLatch(delivery.value().equals("hangs") ? 1 : 0).await();
+              }
+            }));
+    try (Background _ = new Background(() -> sendKeyed(queue, "a", "b", "c", "d"))) {
+      await().until(() -> lahar.deadLetters(queue, GROUP).count() > 0);
+    }
     assertThat(lahar.deadLetters(queue, GROUP).stream())
         .singleElement()
         .matches(letter -> letter.error().contains("has run for over"));

@@ -8,8 +8,8 @@ import java.time.Duration;
  *
  * <p>A mark can make later events of the same key wait, as the group's {@link RetryPolicy} says.
  * The batch then leaves those out from there on, so mark events as you iterate. If it has already
- * handed one out, the transaction cannot commit unless that one is marked too. A worker then runs
- * the batch again without them.
+ * handed one out, the transaction cannot commit unless that one is marked too. A worker then rolls
+ * back, and runs a batch that ends before it.
  */
 public interface Delivery<T> extends ReceivedEvent<T> {
   /**

@@ -199,8 +199,8 @@ public interface Worker extends AutoCloseable {
 
     /**
      * As {@link #start}, for effects that cannot roll back. An event on which the handler throws is
-     * retried, and the others are not handled again. After a crash a whole batch may be; {@link
-     * Delivery#deliveryId} tells.
+     * retried, and the others are not handled again. If a batch cannot commit, as after a crash,
+     * all of it is; {@link Delivery#deliveryId} tells.
      */
     public Worker startAtLeastOnce(EventHandler<T> handler) {
       return run(_ -> Processor.atLeastOnce(handler));

@@ -124,8 +124,11 @@ final class Run {
             }));
   }
 
-  // An order that was under way may commit late, so the clients start afresh with none.
   private void drain() throws InterruptedException {
+    // First with the workers that went through the faults, since a restart would heal a stuck one.
+    awaitDrained(rig.lahar);
+    // An order that was under way may commit late, so the clients start afresh with none.
+
     rig.clients.forEach(Node::kill);
     Set<Long> open = new HashSet<>();
     Patience.require(

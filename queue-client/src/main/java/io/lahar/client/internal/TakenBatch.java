@@ -69,18 +69,26 @@ public final class TakenBatch<T> implements Batch<T> {
   public void checkOrder() {
     for (TakenEvent<T> event : events) {
       if (event.isOutOfOrder()) {
-        throw new MarkedTooLate(event.id());
+        throw new MarkedTooLate(event);
       }
     }
   }
 
   /** An event was marked after a later one of its key had been handed out. */
   public static final class MarkedTooLate extends RefusedException {
-    private MarkedTooLate(String id) {
+    private final transient TakenEvent<?> event;
+
+    private MarkedTooLate(TakenEvent<?> event) {
       super(
           "Event "
-              + id
+              + event.id()
               + " was handed out, but has to wait behind an earlier event of its key that is marked. Mark events as you iterate over the batch, or mark this one too. Nothing was committed.");
+      this.event = event;
+    }
+
+    /** The first that was handed out of order. */
+    public TakenEvent<?> event() {
+      return event;
     }
   }
 }

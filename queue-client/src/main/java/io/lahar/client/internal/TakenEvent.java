@@ -44,7 +44,7 @@ public final class TakenEvent<T> extends StoredView<T> implements Delivery<T> {
 
   @Override
   public int attempt() {
-    return pending.attempts().count() + 1;
+    return pending.attempts().plusOne().count();
   }
 
   @Override
@@ -54,7 +54,10 @@ public final class TakenEvent<T> extends StoredView<T> implements Delivery<T> {
 
   @Override
   public void retry(Duration delay) {
-    long dueMillis = tx.now().plus(Checks.delay("A retry's delay", delay)).toEpochMilli();
+    retryAt(tx.now().plus(Checks.delay("A retry's delay", delay)).toEpochMilli());
+  }
+
+  public void retryAt(long dueMillis) {
     mark(
         Fate.waits(
             pending,

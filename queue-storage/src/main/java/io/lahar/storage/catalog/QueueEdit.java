@@ -42,6 +42,7 @@ public final class QueueEdit {
     catalog.save(tidied.withGroup(tx.id(), group));
     Progress start = Progress.at(KeyRange.ALL, atEnd ? tx.snapshot() : tidied.floor());
     catalog.saveProgress(group, Progress.recut(List.of(start), partitioning));
+    tx.announce(Topics.ofCursors(queue.id()));
   }
 
   public void dropGroup(String name) {

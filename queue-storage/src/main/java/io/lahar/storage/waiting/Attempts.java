@@ -34,8 +34,9 @@ public record Attempts(int count, long setAsideAt, Set<Trait> traits, String err
     return traits.contains(trait);
   }
 
+  /** The last attempt is made again, and not counted again, if it may have failed in an outage. */
   public Attempts plusOne() {
-    return new Attempts(count + 1, setAsideAt, traits, error);
+    return has(Trait.SPENT) ? this : new Attempts(count + 1, setAsideAt, traits, error);
   }
 
   public Attempts setAside(long at) {

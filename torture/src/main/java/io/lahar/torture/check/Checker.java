@@ -81,7 +81,8 @@ public final class Checker {
 
   private void checkReads(Entry reader) {
     for (long source : reader.sources()) {
-      if (source != reader.id() && !hasCommitted(source)) {
+      boolean beganLater = reader.kind().isWork() && source > reader.id();
+      if (beganLater || (source != reader.id() && !hasCommitted(source))) {
         report(
             Kind.UNCOMMITTED_READ,
             reader.kind() + " " + reader.id() + " read what " + source + " wrote");

@@ -8,11 +8,16 @@ import io.lahar.tx.internal.Namespace;
 import io.lahar.tx.internal.client.Cluster;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.Collectors;
+import org.apache.hadoop.hbase.HConstants;
 import org.apache.hadoop.hbase.NamespaceNotFoundException;
 import org.apache.hadoop.hbase.TableExistsException;
 import org.apache.hadoop.hbase.TableName;
 import org.apache.hadoop.hbase.client.AsyncAdmin;
+import org.apache.hadoop.hbase.client.Result;
+import org.apache.hadoop.hbase.client.Scan;
 import org.apache.hadoop.hbase.client.TableDescriptor;
 import org.jspecify.annotations.Nullable;
 
@@ -48,6 +53,8 @@ final class Installer {
   }
 
   void uninstall() {
+    checkMayAdminister();
+    dropTrialTable();
     List<TableName> tables = installedTables();
     List<TableName> enabled = tables.stream().filter(table -> !namespace.owns(table)).toList();
     if (!enabled.isEmpty()) {
@@ -56,7 +63,6 @@ final class Installer {
               + Joiner.on(", ").join(enabled)
               + ".");
     }
-    checkMayAdminister();
     tables.forEach(schema::dropIfExists);
     AsyncAdmin admin = cluster.admin();
     if (cluster.join(namespace.catalog(), admin.listTableNames()).stream()
@@ -65,14 +71,25 @@ final class Installer {
     }
   }
 
-  /** Creates a host with an empty log, which counts every id up to the given one as committed. */
-  void createHost(long lastUsedId, @Nullable String jar) {
-    schema.await(create(Schema.host(namespace, lastUsedId), jar));
+  /**
+   * Gives the installation a host with an empty log, which counts every id up to the given one as
+   * committed. A host's table that exists must be offline; it keeps its grants.
+   */
+  void resetHost(long lastUsedId, @Nullable String jar) {
+    Schema.Blueprint host = Schema.host(namespace, lastUsedId);
+    if (schema.exists(namespace.transactions())) {
+      schema.modify(
+          Coprocessors.attach(host.table(), new Attachment(host.coprocessor(), namespace, jar)));
+      schema.await(
+          cluster.admin().truncateTable(namespace.transactions(), /* preserveSplits= */ false));
+    } else {
+      schema.await(create(host, jar));
+    }
     RegionProbes.require(cluster, namespace.transactions(), jar);
   }
 
   @Nullable String installedJar() {
-    return Coprocessors.jarOf(schema.descriptorOf(namespace.events()));
+    return Coprocessors.jarOf(schema.descriptorOf(namespace.transactions()));
   }
 
   /** Those of Lahar's own tables that do not exist, lack its coprocessor, or are hidden by ACLs. */
@@ -82,6 +99,7 @@ final class Installer {
   }
 
   void checkWhole() {
+    checkMayAdminister();
     List<TableName> missing = missingTables();
     if (!missing.isEmpty()) {
       throw new RefusedException(
@@ -96,9 +114,7 @@ final class Installer {
     if (jar != null) {
       Schema.Blueprint trial = Schema.trial(namespace, servers());
       TableName name = trial.table().getTableName();
-      if (installedTables().contains(name)) {
-        schema.dropIfExists(name);
-      }
+      dropTrialTable();
       schema.await(create(trial, jar));
       try {
         RegionProbes.require(cluster, name, jar);
@@ -108,9 +124,33 @@ final class Installer {
     }
   }
 
-  // A list leaves out the tables that the caller may not administer, but asking for one is refused.
-  private void checkMayAdminister() {
-    missingTables().stream().filter(schema::exists).forEach(schema::descriptorOf);
+  /** For one that a command left when it was cut off, and that would pass for a user's. */
+  void dropTrialTable() {
+    TableName trial = Schema.trial(namespace, 1).table().getTableName();
+    if (installedTables().contains(trial)) {
+      schema.dropIfExists(trial);
+    }
+  }
+
+  /**
+   * HBase's lists leave out the tables that the caller may not administer, and any of those could
+   * be enabled for Lahar. Its meta table names them all.
+   */
+  void checkMayAdminister() {
+    Set<TableName> listed =
+        cluster.join(namespace.catalog(), cluster.admin().listTableDescriptors()).stream()
+            .map(TableDescriptor::getTableName)
+            .collect(Collectors.toSet());
+    TableName meta = TableName.META_TABLE_NAME;
+    for (Result row :
+        cluster.join(
+            meta, cluster.reader(meta).scanAll(new Scan().addFamily(HConstants.TABLE_FAMILY)))) {
+      TableName table = TableName.valueOf(row.getRow());
+      if (!table.isSystemTable() && !listed.contains(table) && schema.isForbidden(table)) {
+        throw new RefusedException(
+            "You may not administer every table of the cluster, so Lahar cannot tell which are enabled for it. Run this as an administrator of HBase.");
+      }
+    }
   }
 
   // With a new log, uncommitted cells would look committed. With a new catalog, all events go.

@@ -2,11 +2,14 @@ package io.lahar.client.internal.admin;
 
 import com.google.common.hash.Hashing;
 import io.lahar.tx.RefusedException;
+import io.lahar.tx.internal.Coprocessors;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.net.URI;
 import java.nio.file.Files;
 import java.util.UUID;
+import java.util.zip.ZipException;
+import java.util.zip.ZipFile;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
@@ -23,6 +26,7 @@ final class JarStore {
   static String upload(Configuration settings, java.nio.file.Path jar, URI folder) {
     try {
       byte[] content = Files.readAllBytes(jar);
+      checkIsCoprocessor(jar);
       FileSystem files = FileSystem.get(folder, settings);
       String digest = Hashing.sha256().hashBytes(content).toString().substring(0, DIGEST_CHARS);
       Path target =
@@ -39,6 +43,18 @@ final class JarStore {
       return target.toString();
     } catch (IOException e) {
       throw new RefusedException("Cannot copy " + jar + " to " + folder + ": " + e, e);
+    }
+  }
+
+  // HBase's own error for such a file advises turning its sanity checks off.
+  private static void checkIsCoprocessor(java.nio.file.Path jar) throws IOException {
+    try (ZipFile zip = new ZipFile(jar.toFile())) {
+      if (zip.getEntry(Coprocessors.HOST.replace('.', '/') + ".class") == null) {
+        throw new ZipException("it lacks " + Coprocessors.HOST);
+      }
+    } catch (ZipException e) {
+      throw new RefusedException(
+          jar + " is not Lahar's coprocessor jar: " + e.getMessage() + ".", e);
     }
   }
 }

@@ -42,7 +42,9 @@ final class Restorer {
 
   void restore(boolean replace) {
     List<TableName> targets = manifest.tables().stream().map(this::targetOf).toList();
-    // The host goes first, so that no transaction commits on half of the tables.
+    Installer installer = new Installer(cluster);
+    installer.checkMayAdminister();
+    installer.dropTrialTable();
     List<TableName> existing =
         Stream.concat(Stream.of(namespace.transactions()), targets.stream())
             .filter(schema::exists)
@@ -56,18 +58,22 @@ final class Restorer {
               + Joiner.on(", ").join(existing)
               + ".");
     }
-    Installer installer = new Installer(cluster);
-    String jar = existing.contains(namespace.events()) ? installer.installedJar() : manifest.jar();
+    boolean hasHost = existing.contains(namespace.transactions());
+    String jar = hasHost ? installer.installedJar() : manifest.jar();
     installer.tryOut(jar);
     targets.stream()
         .map(TableName::getNamespaceAsString)
         .distinct()
         .forEach(schema::ensureNamespace);
-    existing.forEach(schema::dropIfExists);
+    // The host stops first, so that no transaction commits on half of the tables.
+    if (hasHost) {
+      schema.takeOffline(namespace.transactions());
+    }
+    targets.forEach(schema::dropIfExists);
     for (int i = 0; i < targets.size(); i++) {
       restoreTable(BackupStore.snapshotName(backup, i), targets.get(i), jar);
     }
-    installer.createHost(manifest.lastId(), jar);
+    installer.resetHost(manifest.lastId(), jar);
     new TriggerEditor(transactions).renameTables(this::targetOf);
   }
 
@@ -100,7 +106,9 @@ final class Restorer {
   }
 
   private void restoreTable(String snapshot, TableName table, @Nullable String jar) {
-    schema.await(cluster.admin().cloneSnapshot(snapshot, table, /* restoreAcl= */ true));
+    // The users of the original get no rights to a copy.
+    boolean withGrants = namespace.equals(manifest.namespace());
+    schema.await(cluster.admin().cloneSnapshot(snapshot, table, withGrants));
     String coprocessor =
         table.equals(namespace.events()) ? Coprocessors.EVENTS : Coprocessors.TABLE;
     schema.modify(

@@ -1,6 +1,7 @@
 package io.lahar.client.internal.admin;
 
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import io.lahar.tx.RefusedException;
 import io.lahar.tx.internal.client.Cluster;
 import java.io.IOException;
 import java.time.Duration;
@@ -10,9 +11,11 @@ import org.apache.hadoop.hbase.NamespaceDescriptor;
 import org.apache.hadoop.hbase.NamespaceExistException;
 import org.apache.hadoop.hbase.TableName;
 import org.apache.hadoop.hbase.TableNotEnabledException;
+import org.apache.hadoop.hbase.TableNotFoundException;
 import org.apache.hadoop.hbase.client.Scan;
 import org.apache.hadoop.hbase.client.TableDescriptor;
 import org.apache.hadoop.hbase.client.TableDescriptorBuilder;
+import org.apache.hadoop.hbase.security.AccessDeniedException;
 
 /** Asks HBase's master for changes to tables, and waits for them. */
 final class SchemaChanges {
@@ -48,9 +51,25 @@ final class SchemaChanges {
     await(cluster.admin().modifyTable(table.build()));
   }
 
+  boolean isForbidden(TableName table) {
+    try {
+      await(cluster.admin().getDescriptor(table).thenAccept(_ -> {}), TableNotFoundException.class);
+      return false;
+    } catch (RefusedException e) {
+      if (e.getCause() instanceof AccessDeniedException) {
+        return true;
+      }
+      throw e;
+    }
+  }
+
+  void takeOffline(TableName table) {
+    await(cluster.admin().disableTable(table), TableNotEnabledException.class);
+  }
+
   void dropIfExists(TableName table) {
     if (exists(table)) {
-      await(cluster.admin().disableTable(table), TableNotEnabledException.class);
+      takeOffline(table);
       await(cluster.admin().deleteTable(table));
     }
   }

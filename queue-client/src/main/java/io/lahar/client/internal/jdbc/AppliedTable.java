@@ -7,9 +7,9 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.Collections;
-import java.util.HashSet;
+import java.util.HashMap;
 import java.util.List;
-import java.util.Set;
+import java.util.Map;
 import java.util.function.LongPredicate;
 
 /**
@@ -36,7 +36,7 @@ final class AppliedTable {
       if (!exists(statement)) {
         try {
           statement.execute(
-              "CREATE TABLE lahar_applied (group_id BIGINT NOT NULL, delivery_id VARCHAR(64) NOT NULL, transaction_id BIGINT NOT NULL, PRIMARY KEY (group_id, delivery_id))");
+              "CREATE TABLE lahar_applied (group_id BIGINT NOT NULL, delivery_id VARCHAR(64) NOT NULL, transaction_id BIGINT NOT NULL, mark VARCHAR(4100) NOT NULL, PRIMARY KEY (group_id, delivery_id))");
         } catch (SQLException e) {
           if (!exists(statement)) {
             throw e;
@@ -46,13 +46,14 @@ final class AppliedTable {
     }
   }
 
-  Set<String> findAmong(List<String> ids) throws SQLException {
-    Set<String> found = new HashSet<>();
+  /** Returns the mark of each id that it has. */
+  Map<String, String> findAmong(List<String> ids) throws SQLException {
+    Map<String, String> found = new HashMap<>();
     for (List<String> some : Lists.partition(ids, IDS_PER_STATEMENT)) {
-      try (PreparedStatement query = withIds("SELECT delivery_id", some);
+      try (PreparedStatement query = withIds("SELECT delivery_id, mark", some);
           ResultSet rows = query.executeQuery()) {
         while (rows.next()) {
-          found.add(rows.getString(1));
+          found.put(rows.getString(1), rows.getString(2));
         }
       }
     }
@@ -60,14 +61,15 @@ final class AppliedTable {
   }
 
   /** The primary key makes this wait for, and then lose to, anyone who adds one of the same ids. */
-  void add(List<String> ids, long transactionId) throws SQLException {
+  void add(Map<String, String> marksById, long transactionId) throws SQLException {
     try (PreparedStatement insert =
         database.prepareStatement(
-            "INSERT INTO lahar_applied (group_id, delivery_id, transaction_id) VALUES (?, ?, ?)")) {
-      for (String id : ids) {
+            "INSERT INTO lahar_applied (group_id, delivery_id, transaction_id, mark) VALUES (?, ?, ?, ?)")) {
+      for (Map.Entry<String, String> row : marksById.entrySet()) {
         insert.setLong(1, groupId);
-        insert.setString(2, id);
+        insert.setString(2, row.getKey());
         insert.setLong(3, transactionId);
+        insert.setString(4, row.getValue());
         insert.addBatch();
       }
       insert.executeBatch();

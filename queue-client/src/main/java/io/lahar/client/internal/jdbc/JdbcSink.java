@@ -3,12 +3,13 @@ package io.lahar.client.internal.jdbc;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Strings;
+import com.google.common.base.Throwables;
+import com.google.common.collect.Iterables;
 import com.google.common.reflect.Reflection;
 import com.google.common.util.concurrent.RateLimiter;
 import io.lahar.client.JdbcHandler;
 import io.lahar.client.StopWorkerException;
 import io.lahar.client.internal.TakenBatch;
-import io.lahar.client.internal.TakenEvent;
 import io.lahar.client.internal.worker.Processor;
 import io.lahar.tx.ClusterUnavailableException;
 import io.lahar.tx.ConflictException;
@@ -19,6 +20,7 @@ import java.lang.reflect.InvocationTargetException;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import javax.sql.DataSource;
 import org.slf4j.Logger;
@@ -65,28 +67,28 @@ public final class JdbcSink<T> implements Processor<T> {
         rollBack(database, e);
         throw e;
       }
-    } catch (SQLException e) {
+    } catch (Exception e) {
       throw translate(e);
     }
-    context.tx().afterCommit(() -> forget(groupId, finishedIds(batch)));
+    context.tx().afterCommit(() -> forget(groupId, List.copyOf(Receipts.of(batch).keySet())));
   }
 
   private void apply(Context<T> context, TakenBatch<T> batch, Connection database)
       throws Exception {
     database.setAutoCommit(false);
     AppliedTable applied = new AppliedTable(database, context.reader().group().id());
-    Set<String> before;
+    Map<String, String> before;
     try {
-      before = applied.findAmong(finishedIds(batch));
+      before = applied.findAmong(Receipts.possibleIds(batch));
     } catch (SQLException e) {
       throw outOfReach(e);
     }
-    TakenBatch<T> fresh = batch.without(event -> before.contains(event.deliveryId()));
+    TakenBatch<T> fresh = Receipts.honour(batch, before);
     if (!fresh.events().isEmpty()) {
       handler.handle(guarded(database), fresh);
       fresh.checkOrder();
       try {
-        applied.add(finishedIds(fresh), context.tx().id());
+        applied.add(Receipts.of(fresh), context.tx().id());
       } catch (SQLException e) {
         throw hasState(e, "23")
             ? new ConflictException("Another worker has applied this batch.")
@@ -119,13 +121,6 @@ public final class JdbcSink<T> implements Processor<T> {
     }
   }
 
-  private static List<String> finishedIds(TakenBatch<?> batch) {
-    return batch.events().stream()
-        .filter(TakenEvent::finishes)
-        .map(TakenEvent::deliveryId)
-        .toList();
-  }
-
   // What a driver does with an open transaction at a close is its own choice, and some commit it.
   private static void rollBack(Connection database, Throwable cause) {
     try {
@@ -139,11 +134,16 @@ public final class JdbcSink<T> implements Processor<T> {
    * The classes of SQLSTATE: 40 is a deadlock or a lost race, 08 a lost connection, and 57P
    * PostgreSQL's shutdown.
    */
-  private static Exception translate(SQLException error) {
-    if (hasState(error, "40")) {
-      return new ConflictException("The database rolled the batch back: " + error.getMessage());
+  private static Exception translate(Exception error) {
+    for (SQLException cause :
+        Iterables.filter(Throwables.getCausalChain(error), SQLException.class)) {
+      if (hasState(cause, "40")) {
+        return new ConflictException("The database rolled the batch back: " + cause.getMessage());
+      } else if (hasState(cause, "08") || hasState(cause, "57P")) {
+        return outOfReach(cause);
+      }
     }
-    return hasState(error, "08") || hasState(error, "57P") ? outOfReach(error) : error;
+    return error;
   }
 
   private static boolean hasState(SQLException error, String prefix) {

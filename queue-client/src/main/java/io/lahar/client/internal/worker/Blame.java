@@ -7,6 +7,7 @@ import io.lahar.tx.ClusterUnavailableException;
 import io.lahar.tx.ConflictException;
 import io.lahar.tx.OutcomeUnknownException;
 import io.lahar.tx.TransactionExpiredException;
+import java.util.Optional;
 
 /** Whose fault it is that a batch failed. */
 enum Blame {
@@ -30,5 +31,11 @@ enum Blame {
       }
     }
     return EVENT;
+  }
+
+  static Optional<Throwable> stopOf(Throwable error) {
+    return Throwables.getCausalChain(error).stream()
+        .filter(StopWorkerException.class::isInstance)
+        .findFirst();
   }
 }

@@ -1,5 +1,7 @@
 package io.lahar.client.internal.worker;
 
+import com.google.common.base.Stopwatch;
+import java.time.Duration;
 import java.util.List;
 import java.util.OptionalLong;
 import java.util.function.Consumer;
@@ -11,7 +13,7 @@ final class Claim {
   private final Inquiry.Plan plan;
   private final boolean onlyOne;
   private final boolean mayWait;
-  private final long startedAt;
+  private final Stopwatch age = Stopwatch.createStarted();
   private final Thread thread = Thread.currentThread();
   private volatile boolean dismissed;
   private volatile Consumer<Throwable> onOverdue = _ -> {};
@@ -28,7 +30,6 @@ final class Claim {
     this.plan = plan;
     this.onlyOne = onlyOne;
     mayWait = !plan.isProbe() && partitions.stream().allMatch(partition -> partition.mayWait(now));
-    startedAt = now;
   }
 
   long generation() {
@@ -75,8 +76,12 @@ final class Claim {
     return mayWait;
   }
 
-  long startedAt() {
-    return startedAt;
+  synchronized Duration age() {
+    return age.elapsed();
+  }
+
+  synchronized void restartClock() {
+    age.reset().start();
   }
 
   OptionalLong transactionId() {

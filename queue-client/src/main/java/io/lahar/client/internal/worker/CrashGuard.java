@@ -62,7 +62,11 @@ final class CrashGuard {
         notes.put(
             take.partition(),
             Trial.of(
-                take, suspects, isAlone(shown) ? shown.getFirst().pending().event().id() : null));
+                take,
+                suspects,
+                probationOf(take).suspects() > 0 && isAlone(shown)
+                    ? shown.getFirst().pending().event().id()
+                    : null));
       }
     }
     change(room -> notes.forEach((partition, trial) -> trial.save(room, partition)));

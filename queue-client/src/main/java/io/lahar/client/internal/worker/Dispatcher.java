@@ -154,10 +154,11 @@ final class Dispatcher {
 
   /** Dismisses the batches that have outlived their time, and returns those. */
   synchronized List<Claim> dismissOverdue() {
-    long startedBefore = now() - settings.maxBatchTime().toNanos();
+
     List<Claim> overdue =
         running.stream()
-            .filter(claim -> claim.startedAt() < startedBefore && !claim.isDismissed())
+            .filter(
+                claim -> claim.age().compareTo(settings.maxBatchTime()) > 0 && !claim.isDismissed())
             .toList();
     overdue.forEach(Claim::dismiss);
     return overdue;

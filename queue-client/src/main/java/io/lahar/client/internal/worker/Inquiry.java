@@ -55,7 +55,7 @@ final class Inquiry {
   }
 
   synchronized boolean hasFatesToRecord() {
-    return repeat != null;
+    return repeat != null && !repeat.fates().isEmpty();
   }
 
   /** So many of the partition's events were in a batch that failed. */
@@ -67,7 +67,7 @@ final class Inquiry {
     repeat = null;
   }
 
-  /** The same events are to be taken again, and these of them not shown to the handler. */
+  /** The next take is to start from the same events. */
   synchronized void record(Plan plan) {
     repeat = plan;
   }

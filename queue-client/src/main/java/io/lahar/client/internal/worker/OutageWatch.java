@@ -3,6 +3,7 @@ package io.lahar.client.internal.worker;
 import com.google.common.base.Stopwatch;
 import com.google.common.collect.Comparators;
 import io.lahar.storage.waiting.Attempts;
+import io.lahar.storage.waiting.Pending;
 import java.time.Duration;
 import java.util.HashSet;
 import java.util.Set;
@@ -13,7 +14,13 @@ import java.util.function.Consumer;
  *
  * <p>Failures of many keys with no success between them are an outage. The first few cannot be told
  * from bad events, so an event with no attempt left dies only when another has succeeded since, or
- * no more keys start to fail. Moments are transaction ids, which order them without a clock.
+ * nothing else fails.
+ *
+ * <p>An event that was set aside before a success, and fails after it, is taken to be bad. So is
+ * one that was enqueued before a probe succeeded, unless the events that had failed succeed too.
+ * But a stray success in an outage looks the same, so each vouches for only so many.
+ *
+ * <p>Moments are transaction ids, which order them without a clock.
  */
 final class OutageWatch {
   static final int KEYS_IN_AN_OUTAGE = 8;
@@ -22,6 +29,7 @@ final class OutageWatch {
   private static final Duration FIRST_PAUSE = Duration.ofMillis(20);
   private static final Duration LONGEST_PAUSE = Duration.ofSeconds(2);
   private static final int MOST_DOUBLINGS = 8;
+  private static final int VOUCHED_PER_SUCCESS = 256;
 
   /** What to do with an event that has no attempt left. */
   enum Sentence {
@@ -36,8 +44,10 @@ final class OutageWatch {
   private final Stopwatch sinceDoubt = Stopwatch.createStarted();
   private final Stopwatch sinceProbe = Stopwatch.createStarted();
   private int failedProbes;
+  private long vouchers;
   private int handlersRunning;
   private long lastSuccess;
+  private long lastOutageEnd;
   // What failed before this moment did so in an outage, or unseen by this worker.
   private long trustedFrom = Long.MAX_VALUE;
   // When an event last succeeded that had failed in an outage, which shows that it was one.
@@ -76,14 +86,15 @@ final class OutageWatch {
     sinceDoubt.reset().start();
   }
 
-  void onSuccess(Attempts before, long moment) {
-    if (noteSuccess(before, moment)) {
+  /** So many events have succeeded. The record is of one that had failed before, if any had. */
+  void onSuccess(int events, Attempts before, long moment) {
+    if (noteSuccess(events, before, moment)) {
       onRecovery.run();
     }
   }
 
   /** Returns the event's record after a failure that is surely its handler's. */
-  Attempts onFailure(Attempts before, Object key, long moment, Throwable error) {
+  Attempts onFailure(Pending before, Object key, long moment, Throwable error) {
     Attempts after;
     boolean begins;
     synchronized (this) {
@@ -109,9 +120,13 @@ final class OutageWatch {
     return lastSuccess > spent.setAsideAt() || quiet ? Sentence.BURY : Sentence.WAIT;
   }
 
-  private synchronized boolean noteSuccess(Attempts before, long moment) {
+  private synchronized boolean noteSuccess(int events, Attempts before, long moment) {
+    vouchers += (long) events * VOUCHED_PER_SUCCESS;
     boolean wasOutage = isOutage();
-    trustedFrom = wasOutage ? moment : trustedFrom;
+    if (wasOutage) {
+      trustedFrom = moment;
+      lastOutageEnd = moment;
+    }
     lastSuccess = Math.max(lastSuccess, moment);
     if (before.has(Attempts.Trait.FAILED) && before.setAsideAt() < trustedFrom) {
       lastRecovery = lastSuccess;
@@ -121,16 +136,29 @@ final class OutageWatch {
     return wasOutage;
   }
 
-  private Attempts noteFailure(Attempts before, Object key) {
+  private Attempts noteFailure(Pending event, Object key) {
+    Attempts before = event.attempts();
     if (isOutage()) {
       failedProbes = Math.min(failedProbes + 1, MOST_DOUBLINGS);
-    } else if (before.has(Attempts.Trait.OWN_FAULT)
-        || (lastRecovery < before.setAsideAt() && before.setAsideAt() < lastSuccess)) {
+    } else if (before.has(Attempts.Trait.OWN_FAULT)) {
+      return before.plusOne();
+    } else if (vouchers > 0 && isVouchedAgainst(event)) {
+      vouchers--;
       return before.plusOne().with(Attempts.Trait.OWN_FAULT);
-    } else if (failingKeys.add(key)) {
-      onDoubt();
     }
+    if (!isOutage()) {
+      failingKeys.add(key);
+    }
+    onDoubt();
     sinceProbe.reset().start();
+    vouchers = isOutage() ? 0 : vouchers;
     return isOutage() ? before : before.plusOne();
+  }
+
+  private boolean isVouchedAgainst(Pending event) {
+    long setAsideAt = event.attempts().setAsideAt();
+    boolean wasFalseAlarm = lastRecovery < lastOutageEnd;
+    return (lastRecovery < setAsideAt && setAsideAt < lastSuccess)
+        || (wasFalseAlarm && event.event().id().writer() < lastOutageEnd);
   }
 }

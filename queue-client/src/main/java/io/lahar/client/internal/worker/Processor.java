@@ -15,6 +15,9 @@ public interface Processor<T> {
 
     GroupReader reader();
 
+    /** Starts the batch's time anew, for work after its commit. Returns false if it has run out. */
+    boolean startNextEvent();
+
     /** Notes that one event has had its effect for good. */
     void onSuccess(TakenEvent<T> event);
 
@@ -27,8 +30,8 @@ public interface Processor<T> {
 
   void process(Context<T> context, TakenBatch<T> batch) throws Exception;
 
-  /** Whether an event comes again if the process dies while it is handled. */
-  default boolean redeliversAfterACrash() {
+  /** Whether an event comes again if its handler hangs or its process dies. */
+  default boolean redelivers() {
     return true;
   }
 

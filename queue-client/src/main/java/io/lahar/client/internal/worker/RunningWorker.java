@@ -7,7 +7,6 @@ import com.google.common.util.concurrent.Uninterruptibles;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import io.lahar.client.OutageException;
 import io.lahar.client.QueueRef;
-import io.lahar.client.StopWorkerException;
 import io.lahar.client.Worker;
 import io.lahar.client.internal.Services;
 import io.lahar.coordinator.Membership;
@@ -188,7 +187,7 @@ public final class RunningWorker implements Worker {
                       + subscription
                       + " has run for over "
                       + settings.maxBatchTime().toMillis()
-                      + " ms. It cannot commit, and its events will come again.");
+                      + " ms. It cannot commit, and counts as failed.");
           rollBack(claim);
           claim.onOverdue(error);
           dispatcher.releaseDismissed(claim);
@@ -229,11 +228,7 @@ public final class RunningWorker implements Worker {
   }
 
   private void onBatchError(Throwable error) {
-    if (error instanceof StopWorkerException) {
-      fail(error);
-    } else {
-      report(error);
-    }
+    Blame.stopOf(error).ifPresentOrElse(this::fail, () -> report(error));
   }
 
   private void reportOutage(Throwable latest) {

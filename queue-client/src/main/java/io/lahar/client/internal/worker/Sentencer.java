@@ -37,8 +37,8 @@ final class Sentencer {
   Fate afterFailure(TakenEvent<?> event, Throwable error) {
     Pending pending = event.pending();
     Object key = event.take().keyOf(event.place()).<Object>map(point -> point).orElseGet(event::id);
-    Attempts attempts = outages.onFailure(pending.attempts(), key, momentOf(event), error);
-    if (attempts.count() == pending.attempts().count()) {
+    Attempts attempts = outages.onFailure(pending, key, momentOf(event), error);
+    if (outages.isOutage()) {
       return Fate.waits(pending, nowMillis(), attempts);
     } else if (attempts.count() >= rule.maxAttempts()) {
       return Fate.waits(
@@ -65,8 +65,12 @@ final class Sentencer {
 
   /** For an event that is not tried because of an outage. */
   Fate putOff(TakenEvent<?> event) {
+    Attempts attempts = event.pending().attempts();
+    // What this batch's own probe shows comes after it, and an earlier failure keeps its moment.
     return Fate.waits(
-        event.pending(), nowMillis(), event.pending().attempts().setAside(momentOf(event)));
+        event.pending(),
+        nowMillis(),
+        attempts.has(Attempts.Trait.FAILED) ? attempts : attempts.setAside(tx.id() - 1));
   }
 
   /** Returns nothing if the event is to go to the handler. */

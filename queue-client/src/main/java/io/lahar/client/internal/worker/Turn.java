@@ -65,7 +65,7 @@ final class Turn<T> implements Processor.Context<T> {
   public void onSuccess(TakenEvent<T> event) {
     successesNoted = true;
     if (event.finishes()) {
-      runner.outages.onSuccess(event.pending().attempts(), sentencer.momentOf(event));
+      noteSuccess(1, event);
     }
   }
 
@@ -82,6 +82,12 @@ final class Turn<T> implements Processor.Context<T> {
     }
   }
 
+  @Override
+  public boolean startNextEvent() {
+    claim.restartClock();
+    return !claim.isDismissed();
+  }
+
   int eventsShown() {
     return shown.events().size();
   }
@@ -95,7 +101,7 @@ final class Turn<T> implements Processor.Context<T> {
     if (claim.mayWait() && !take.full() && !taken.isEmpty()) {
       return new Visit.Postponed();
     }
-    boolean guarded = runner.processor.redeliversAfterACrash() && !plan.isProbe();
+    boolean guarded = runner.processor.redelivers() && !plan.isProbe();
     if (guarded && !guard.admits(taken)) {
       return new Visit.Again();
     }
@@ -161,15 +167,15 @@ final class Turn<T> implements Processor.Context<T> {
   }
 
   private Visit handle() throws Exception {
-    if (shown.events().size() == 1) {
-      claim.whenOverdue(error -> convict(shown.events().getFirst(), error));
+    if (runner.processor.redelivers()) {
+      claim.whenOverdue(this::lookInto);
     }
     runner.outages.onHandlerStart(tx.id());
     try {
       runner.processor.process(this, shown);
       return runner.commit(tx) ? committed() : new Visit.Conflicted();
-    } catch (TakenBatch.MarkedTooLate _) {
-      repeatWith(fates());
+    } catch (TakenBatch.MarkedTooLate e) {
+      repeat(e.event().take(), e.event().place(), Map.of());
       return new Visit.Again();
     } catch (Exception e) {
       if (Blame.of(e) != Blame.EVENT || claim.isDismissed()) {
@@ -183,7 +189,7 @@ final class Turn<T> implements Processor.Context<T> {
     }
   }
 
-  private void lookInto(Exception error) {
+  private void lookInto(Throwable error) {
     if (shown.events().size() == 1) {
       convict(shown.events().getFirst(), error);
       return;
@@ -206,31 +212,25 @@ final class Turn<T> implements Processor.Context<T> {
 
     Map<String, Fate> fates = new HashMap<>(claim.plan().fates());
     fates.put(nameOf(event), sentencer.afterFailure(event, error));
-    repeat(event.take(), fates);
+    repeat(event.take(), event.take().taken().size(), fates);
   }
 
-  private Map<String, Fate> fates() {
-    Map<String, Fate> fates = new HashMap<>();
-    taken.forEach(event -> event.fate().ifPresent(fate -> fates.put(nameOf(event), fate)));
-    return fates;
-  }
-
-  private void repeatWith(Map<String, Fate> fates) {
-    reader.takes().stream().filter(PartitionTake::hasFates).forEach(take -> repeat(take, fates));
-  }
-
-  private void repeat(PartitionTake take, Map<String, Fate> fates) {
+  private void repeat(PartitionTake take, int events, Map<String, Fate> fates) {
     claim
         .partition(take.partition())
         .inquiry()
-        .record(
-            new Inquiry.Plan(take.taken().size(), takenByMillis(), claim.plan().isProbe(), fates));
+        .record(new Inquiry.Plan(events, takenByMillis(), claim.plan().isProbe(), fates));
+  }
+
+  private void noteSuccess(int events, TakenEvent<T> telling) {
+    runner.outages.onSuccess(events, telling.pending().attempts(), sentencer.momentOf(telling));
   }
 
   private Visit committed() {
     List<TakenEvent<T>> finished = shown.events().stream().filter(TakenEvent::finishes).toList();
     if (!successesNoted && !finished.isEmpty()) {
-      onSuccess(
+      noteSuccess(
+          finished.size(),
           finished.stream()
               .filter(event -> event.pending().attempts().has(Attempts.Trait.FAILED))
               .findFirst()

@@ -46,6 +46,8 @@ public final class Cluster implements AutoCloseable {
   private static final Duration LONGEST_CONNECT = Duration.ofSeconds(10);
   private static final Duration LONGEST_ATTEMPT = Duration.ofSeconds(20);
   private static final long READ_RETRY_PAUSE_MILLIS = 10;
+  // HBase gives up at the timeout too, and its error says why.
+  private static final Duration TIME_TO_FAIL = Duration.ofMillis(500);
 
   private final AsyncConnection connection;
   private final ClientSettings settings;
@@ -134,10 +136,10 @@ public final class Cluster implements AutoCloseable {
     return Comparators.min(settings.timeout(), LONGEST_ATTEMPT);
   }
 
-  /** Waits for an operation on a table, for no longer than the timeout. */
+  /** Waits for an operation on a table, for about the timeout. */
   @CanIgnoreReturnValue
   public <T extends @Nullable Object> T join(TableName table, CompletableFuture<T> operation) {
-    return join(table, operation, settings.timeout());
+    return join(table, operation, settings.timeout().plus(TIME_TO_FAIL));
   }
 
   @CanIgnoreReturnValue
