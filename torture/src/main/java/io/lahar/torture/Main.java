@@ -26,6 +26,8 @@ import picocli.CommandLine.Option;
     description = "Move money on a cluster of separate processes, break it, and check the result.",
     showDefaultValues = true)
 public final class Main implements Callable<Integer> {
+  private static final Duration STALL_WORTH_A_LOOK = Duration.ofMinutes(2);
+
   @Option(
       names = {"-h", "--help"},
       usageHelp = true,
@@ -78,10 +80,13 @@ public final class Main implements Callable<Integer> {
       return CommandLine.ExitCode.SOFTWARE;
     }
     say("Faults: " + report.faults());
-    if (report.violations().isEmpty()) {
-      FileUtils.deleteDirectory(folder.toFile());
-    } else {
+    say("Money stood still for at most " + report.longestStall().toSeconds() + " s after a fault.");
+    if (!report.violations().isEmpty()) {
       say("Violations: " + report.violations() + ". The evidence is in " + folder + ".");
+    } else if (report.longestStall().compareTo(STALL_WORTH_A_LOOK) > 0) {
+      say("That is long, so the logs stay in " + folder + ".");
+    } else {
+      FileUtils.deleteDirectory(folder.toFile());
     }
     System.out.println(report.toJson());
     return report.violations().isEmpty() ? CommandLine.ExitCode.OK : CommandLine.ExitCode.SOFTWARE;

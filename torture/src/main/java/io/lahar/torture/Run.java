@@ -2,6 +2,7 @@ package io.lahar.torture;
 
 import com.google.common.base.Stopwatch;
 import com.google.common.base.Throwables;
+import com.google.common.collect.Comparators;
 import com.google.common.collect.EnumMultiset;
 import com.google.common.collect.ImmutableMultiset;
 import com.google.common.collect.Multiset;
@@ -18,6 +19,7 @@ import io.lahar.torture.cluster.Patience;
 import io.lahar.tx.Outcome;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
@@ -41,6 +43,7 @@ final class Run {
   private final Consumer<String> say;
   private final Multiset<Fault> faults = EnumMultiset.create(Fault.class);
   private long events;
+  private Duration longestStall = Duration.ZERO;
 
   Run(Rig rig, Plan plan, Violations violations, Consumer<String> say) {
     this.rig = rig;
@@ -61,7 +64,7 @@ final class Run {
       violations.add(
           Violations.Kind.NO_RECOVERY, e.getMessage() + " The last failure: " + e.getCause());
     }
-    return new Report(events, ImmutableMultiset.copyOf(faults), violations.counts());
+    return new Report(events, ImmutableMultiset.copyOf(faults), violations.counts(), longestStall);
   }
 
   /** In the order of the stages, so that none is fed after it was found empty. */
@@ -115,6 +118,7 @@ final class Run {
   /** Waits until a transaction that began after this call has credited an account. */
   private void awaitProgress() throws InterruptedException {
     AtomicLong since = new AtomicLong();
+    Stopwatch waited = Stopwatch.createStarted();
     Patience.require(
         "money moves again",
         () ->
@@ -122,6 +126,7 @@ final class Run {
               since.compareAndSet(0, tx.id());
               return Bank.LIVE.lastCredit(tx) > since.get();
             }));
+    longestStall = Comparators.max(longestStall, waited.elapsed());
   }
 
   private void drain() throws InterruptedException {

@@ -64,8 +64,9 @@ final class Claim {
     return onlyOne;
   }
 
-  void whenOverdue(Consumer<Throwable> action) {
-    onOverdue = action;
+  /** After a dismissal the action stays, because it is yet to run. */
+  synchronized void whenOverdue(Consumer<Throwable> action) {
+    onOverdue = dismissed ? onOverdue : action;
   }
 
   void onOverdue(Throwable error) {
@@ -89,7 +90,7 @@ final class Claim {
   }
 
   /** Marks it as having lost its partitions, and interrupts its thread. */
-  void dismiss() {
+  synchronized void dismiss() {
     dismissed = true;
     thread.interrupt();
   }

@@ -88,10 +88,12 @@ final class HeldPartition {
     Duration untilDue = visit.caughtUp().get(index);
     behind = untilDue == null;
     caughtUpBy = behind ? OptionalLong.empty() : OptionalLong.of(visit.transactionId());
+    // A look before the next check would only find a batch that may still wait.
     dueAt =
-        untilDue == null
+        untilDue == null || !untilDue.isPositive()
             ? now
-            : LongMath.saturatedAdd(now, Math.max(0, TimeUnit.NANOSECONDS.convert(untilDue)));
+            : Math.max(
+                nextCheck(), LongMath.saturatedAdd(now, TimeUnit.NANOSECONDS.convert(untilDue)));
     setbacks = 0;
   }
 

@@ -17,7 +17,7 @@ final class Inquiry {
    * What to take.
    *
    * @param dueByMillis the waiting events to take first; zero for none
-   * @param fates by delivery id, for the events of a take that is made again to record them
+   * @param fates by delivery id, for events that failed in batches which rolled back
    */
   record Plan(int maxEvents, long dueByMillis, boolean isProbe, Map<String, Fate> fates) {}
 
@@ -28,12 +28,13 @@ final class Inquiry {
   // Events that fall due during a search would shift its places.
   private long dueByMillis = Long.MAX_VALUE;
   private @Nullable Plan repeat;
+  private Map<String, Fate> fates = Map.of();
   private boolean probeTakesDue = true;
 
   synchronized Plan plan(int mostEvents) {
     int cut = suspects == 0 ? size : pointedAt == NOWHERE ? suspects / 2 : pointedAt;
     if (repeat == null) {
-      return new Plan(Math.clamp(cut, 1, mostEvents), dueByMillis, false, Map.of());
+      return new Plan(Math.clamp(cut, 1, mostEvents), dueByMillis, false, fates);
     }
     return repeat.isProbe()
         ? repeat
@@ -46,16 +47,19 @@ final class Inquiry {
     if (repeat != null) {
       return repeat;
     }
+    if (!fates.isEmpty()) {
+      return new Plan(1, dueByMillis, true, fates);
+    }
     probeTakesDue = !probeTakesDue;
     return new Plan(stride, probeTakesDue ? Long.MAX_VALUE : 0, true, Map.of());
   }
 
   synchronized boolean isSearching() {
-    return suspects > 0 || repeat != null;
+    return suspects > 0 || repeat != null || !fates.isEmpty();
   }
 
   synchronized boolean hasFatesToRecord() {
-    return repeat != null && !repeat.fates().isEmpty();
+    return !fates.isEmpty();
   }
 
   /** So many of the partition's events were in a batch that failed. */
@@ -70,9 +74,19 @@ final class Inquiry {
   /** The next take is to start from the same events. */
   synchronized void record(Plan plan) {
     repeat = plan;
+    fates = plan.fates();
+  }
+
+  /** An event has failed alone. The next batch records that, and goes on to later events. */
+  synchronized void onConviction(Map<String, Fate> known, long takenByMillis) {
+    fates = known;
+    suspects = 0;
+    repeat = null;
+    dueByMillis = takenByMillis;
   }
 
   synchronized void onCommitted(int events) {
+    fates = Map.of();
     if (!isSearching()) {
       size = events == 0 ? size : Math.min(2 * size, BatchLimits.MOST_EVENTS);
     } else if (repeat != null || events == 0 || pointedAt == 0) {

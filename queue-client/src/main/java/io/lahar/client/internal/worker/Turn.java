@@ -175,7 +175,7 @@ final class Turn<T> implements Processor.Context<T> {
       runner.processor.process(this, shown);
       return runner.commit(tx) ? committed() : new Visit.Conflicted();
     } catch (TakenBatch.MarkedTooLate e) {
-      repeat(e.event().take(), e.event().place(), Map.of());
+      repeat(e.event().take(), e.event().place(), claim.plan().fates());
       return new Visit.Again();
     } catch (Exception e) {
       if (Blame.of(e) != Blame.EVENT || claim.isDismissed()) {
@@ -185,6 +185,8 @@ final class Turn<T> implements Processor.Context<T> {
       lookInto(e);
       return new Visit.Again();
     } finally {
+      // The claim outlives this turn while its thread waits, and must not keep the batch in memory.
+      claim.whenOverdue(_ -> {});
       runner.outages.onHandlerEnd();
     }
   }
@@ -212,7 +214,12 @@ final class Turn<T> implements Processor.Context<T> {
 
     Map<String, Fate> fates = new HashMap<>(claim.plan().fates());
     fates.put(nameOf(event), sentencer.afterFailure(event, error));
-    repeat(event.take(), event.take().taken().size(), fates);
+    // In a run of failures each is recorded at once, or none would ever be.
+    if (claim.plan().isProbe() || taken.size() > 1) {
+      repeat(event.take(), event.take().taken().size(), fates);
+    } else {
+      claim.partition(event.partition()).inquiry().onConviction(fates, takenByMillis());
+    }
   }
 
   private void repeat(PartitionTake take, int events, Map<String, Fate> fates) {
