@@ -47,7 +47,8 @@ final class WaitingSimulation {
     world = new World(seed, Shortcut.NONE);
     world.hasWaits = true;
     admin = new AdminActors(world);
-    retains = world.oneIn(2);
+    // Not by the dice, whose first throw is the same for all small seeds.
+    retains = seed % 2 == 0;
     RoutingRule rule = world.oneIn(5) ? new RoutingRule.Keyless() : new RoutingRule.Hashed("user");
     RetryRule.LaterEvents later = world.pick(List.of(RetryRule.LaterEvents.values()));
     judge =
