@@ -48,6 +48,7 @@
                   <include>io.lahar:*</include>
                   <include>org.apache.tephra:*</include>
                   <include>it.unimi.dsi:*</include>
+                  <include>org.locationtech.jts:*</include>
                   <include>com.google.guava:guava</include>
                   <include>com.google.guava:failureaccess</include>
                 </includes>
@@ -68,6 +69,10 @@
                 <relocation>
                   <pattern>it.unimi.dsi.fastutil</pattern>
                   <shadedPattern>io.lahar.shaded.fastutil</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>org.locationtech.jts</pattern>
+                  <shadedPattern>io.lahar.shaded.jts</shadedPattern>
                 </relocation>
                 <relocation>
                   <pattern>org.apache.tephra</pattern>

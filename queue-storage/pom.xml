@@ -22,5 +22,9 @@
       <groupId>io.lahar</groupId>
       <artifactId>lahar-tx-integration</artifactId>
     </dependency>
+    <dependency>
+      <groupId>org.locationtech.jts</groupId>
+      <artifactId>jts-core</artifactId>
+    </dependency>
   </dependencies>
 </project>

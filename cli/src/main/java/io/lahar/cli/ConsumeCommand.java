@@ -3,6 +3,7 @@ package io.lahar.cli;
 import static com.google.common.base.Preconditions.checkArgument;
 
 import com.google.common.base.Throwables;
+import com.google.common.collect.Streams;
 import io.lahar.client.Batch;
 import io.lahar.client.LaharClient;
 import io.lahar.client.StopWorkerException;
@@ -12,6 +13,7 @@ import java.time.Duration;
 import java.util.concurrent.Callable;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -34,6 +36,12 @@ final class ConsumeCommand implements Callable<Integer> {
   @Option(names = "--max", paramLabel = "N", description = "End after N events.")
   long max = Long.MAX_VALUE;
 
+  @Option(
+      names = "--json",
+      description = "Print each event as a line of JSON, with its keys and whom it is for.")
+  boolean json;
+
+  @Mixin WorkerScope scope;
   @Mixin WorkerWait end;
 
   private final AtomicReference<@Nullable Throwable> failure = new AtomicReference<>();
@@ -45,8 +53,8 @@ final class ConsumeCommand implements Callable<Integer> {
 
     try (LaharClient client = lahar.connect()) {
       Worker worker =
-          client
-              .worker(group.queue.ref(), group.name)
+          scope
+              .worker(client, group)
               .stopAfter(max)
               .maxBatchTime(MAX_BATCH_TIME)
               .closeTimeout(CLOSE_TIMEOUT)
@@ -75,7 +83,17 @@ final class ConsumeCommand implements Callable<Integer> {
 
   private void print(Batch<byte[]> batch) {
     try {
-      lahar.console().printPayloads(batch);
+      if (json) {
+        lahar
+            .console()
+            .print(
+                Streams.stream(batch)
+                    .map(event ->
+                        EventListings.json(event).put("partition", event.partition()).toString())
+                    .collect(Collectors.joining("\n")));
+      } else {
+        lahar.console().printPayloads(batch);
+      }
       printed.addAndGet(batch.size());
     } catch (IOException e) {
       throw new StopWorkerException(

@@ -26,7 +26,13 @@ final class EventCommand implements EventHandler<byte[]> {
   private static final CharMatcher NAME_CHARS =
       CharMatcher.inRange('A', 'Z').or(CharMatcher.inRange('0', '9'));
   private static final List<String> OWN_VARIABLES =
-      List.of("LAHAR_KEY", "LAHAR_HEADER_", "LAHAR_TYPE", "LAHAR_EVENT_TIME");
+      List.of(
+          "LAHAR_KEY",
+          "LAHAR_HEADER_",
+          "LAHAR_TYPE",
+          "LAHAR_EVENT_TIME",
+          "LAHAR_PLACE",
+          "LAHAR_SUBSCRIBER");
   // Linux refuses a variable of 128 KiB, and no event may be able to keep the program from
   // starting.
   private static final int MOST_VALUE_CHARS = 30_000;
@@ -151,6 +157,8 @@ final class EventCommand implements EventHandler<byte[]> {
     delivery
         .headers()
         .forEach((name, text) -> variables.put("LAHAR_HEADER_" + variableName(name), text));
+    delivery.place().ifPresent(place -> variables.put("LAHAR_PLACE", place));
+    delivery.subscriber().ifPresent(name -> variables.put("LAHAR_SUBSCRIBER", name));
     delivery.type().ifPresent(type -> variables.put("LAHAR_TYPE", type));
     delivery.eventTime().ifPresent(time -> variables.put("LAHAR_EVENT_TIME", time.toString()));
     return variables;

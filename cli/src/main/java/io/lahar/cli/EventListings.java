@@ -25,6 +25,8 @@ final class EventListings {
             .put("enqueued", event.enqueueTime().toString())
             .put("type", event.type().orElse(null))
             .put("eventTime", event.eventTime().map(Instant::toString).orElse(null));
+    event.place().ifPresent(place -> json.put("place", place));
+    event.subscriber().ifPresent(subscriber -> json.put("subscriber", subscriber));
     ObjectNode keys = json.putObject("keys");
     event.keys().forEach((name, key) -> keys.put(name, shown(key)));
     event.headers().forEach(json.putObject("headers")::put);
@@ -35,6 +37,8 @@ final class EventListings {
 
   static ObjectNode json(DeadLetter<byte[]> letter, GroupArgument origin) {
     return json(letter.event())
+        .put("id", letter.id())
+        .put("eventId", letter.event().id())
         .put("queue", origin.queue.name)
         .put("group", origin.name)
         .put("partition", letter.partition())
@@ -56,6 +60,8 @@ final class EventListings {
             + Console.count(letter.attempts(), "attempt"));
     event.keys().forEach((name, key) -> lines.add("Key " + name + ": " + shown(key)));
     event.headers().forEach((name, text) -> lines.add("Header " + name + ": " + text));
+    event.place().ifPresent(place -> lines.add("Place: " + place));
+    event.subscriber().ifPresent(subscriber -> lines.add("Subscriber: " + subscriber));
     event.type().ifPresent(type -> lines.add("Type: " + type));
     ("Error: " + letter.error()).replace("\t", "    ").lines().forEach(lines::add);
     lines.add("Payload: " + shown(event.value()));

@@ -13,6 +13,13 @@ final class GroupArgument {
   @Parameters(index = "1", paramLabel = "GROUP", description = "The group's name.")
   String name = "";
 
+  static GroupArgument of(String queue, String name) {
+    GroupArgument group = new GroupArgument();
+    group.queue.name = queue;
+    group.name = name;
+    return group;
+  }
+
   GroupSummary summary(LaharAdmin admin) {
     return admin.listGroups(queue.ref()).stream()
         .filter(group -> group.name().equals(name))

@@ -1,6 +1,7 @@
 package io.lahar.cli;
 
 import com.google.common.base.Ascii;
+import io.lahar.client.BadKeyException;
 import io.lahar.client.GroupDescription;
 import io.lahar.client.GroupOption;
 import io.lahar.client.GroupSummary;
@@ -10,6 +11,7 @@ import io.lahar.client.MissingKeyException;
 import io.lahar.client.QueueRef;
 import io.lahar.client.RetryPolicy;
 import io.lahar.client.Routing;
+import io.lahar.tx.RefusedException;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
@@ -26,7 +28,16 @@ import picocli.CommandLine.ParentCommand;
 /** The commands under {@code lahar group}. */
 @Command(
     name = "group",
-    description = "Create, inspect, resize, pause, rewind and drop a queue's groups.")
+    description = "Create, inspect, resize, rebalance, pause, rewind and drop a queue's groups.",
+    subcommands = {
+      RoutingCommands.Level.class,
+      RoutingCommands.SetBounds.class,
+      RoutingCommands.Isolate.class,
+      RoutingCommands.Rejoin.class,
+      RoutingCommands.Purge.class,
+      RoutingCommands.MapRegion.class,
+      RoutingCommands.Expire.class
+    })
 @SuppressWarnings("NullAway.Init") // Picocli fills the fields.
 final class GroupCommands {
   private static final Duration WATCH_INTERVAL = Duration.ofSeconds(1);
@@ -36,24 +47,14 @@ final class GroupCommands {
 
   /** How a new group is set up. */
   static final class Settings {
-    @Option(
-        names = "--key",
-        paramLabel = "KEY",
-        description = "Keep events with the same KEY in order.")
-    @Nullable String key;
-
-    @Option(names = "--partitions", paramLabel = "N", description = "From 1 to 4096 (default: 16).")
-    int partitions = Routing.DEFAULT_PARTITIONS;
 
     @Option(names = "--from-end", description = "Skip the events that the queue already has.")
     boolean fromEnd;
 
-    @Option(names = "--force", description = "Create it even if recent events lack the key.")
+    @Option(
+        names = "--force",
+        description = "Create it even if recent events do not fit the routing.")
     boolean force;
-
-    Routing routing() {
-      return (key == null ? Routing.spread() : Routing.hash(key)).partitions(partitions);
-    }
 
     GroupOption[] options() {
       return Stream.of(GroupOption.values())
@@ -69,11 +70,12 @@ final class GroupCommands {
   @Command(description = "Create a group, which gets every event of the queue.")
   void create(
       @Mixin GroupArgument group,
+      @Mixin RoutingOptions model,
       @Mixin Settings settings,
       @Mixin PolicyOptions policy,
       @Mixin Confirmation confirmation)
       throws IOException {
-    Routing routing = settings.routing();
+    Routing routing = model.routing();
     RetryPolicy retries = policy.over(RetryPolicy.DEFAULT);
     try (LaharClient client = lahar.connect()) {
       if (settings.fromEnd && client.admin().listGroups(group.queue.ref()).isEmpty()) {
@@ -91,8 +93,8 @@ final class GroupCommands {
         client.admin().setRetryPolicy(group.queue.ref(), group.name, retries);
       }
       lahar.console().say("Created " + group + ": " + routing + ".");
-    } catch (MissingKeyException e) {
-      throw new MissingKeyException(e.getMessage() + " The option for that is --force.");
+    } catch (MissingKeyException | BadKeyException e) {
+      throw new RefusedException(e.getMessage() + " The option for that is --force.", e);
     }
   }
 
@@ -105,7 +107,9 @@ final class GroupCommands {
     }
   }
 
-  @Command(description = "Show each partition's holder, backlog and oldest event.")
+  @Command(
+      description =
+          "Show each partition's holder, backlog, oldest event, share of the load and hottest keys.")
   void describe(
       @Mixin GroupArgument group,
       @Mixin Format format,
@@ -145,19 +149,35 @@ final class GroupCommands {
     }
   }
 
-  @Command(description = "Stop delivering to a group until it is resumed.")
-  void pause(@Mixin GroupArgument group) throws IOException {
+  @Command(description = "Stop delivering to a group, or one tenant of it, until it is resumed.")
+  void pause(
+      @Mixin GroupArgument group,
+      @Option(names = "--tenant", paramLabel = "TENANT", description = "Only this one.")
+          @Nullable String tenant)
+      throws IOException {
     try (LaharClient client = lahar.connect()) {
-      client.admin().pauseGroup(group.queue.ref(), group.name);
-      lahar.console().say("Paused " + group + ".");
+      if (tenant == null) {
+        client.admin().pauseGroup(group.queue.ref(), group.name);
+      } else {
+        client.admin().routing(group.queue.ref(), group.name).pause(tenant);
+      }
+      lahar.console().say("Paused " + partOf(group, tenant) + ".");
     }
   }
 
-  @Command(description = "Deliver to a paused group again.")
-  void resume(@Mixin GroupArgument group) throws IOException {
+  @Command(description = "Deliver to a paused group or tenant again.")
+  void resume(
+      @Mixin GroupArgument group,
+      @Option(names = "--tenant", paramLabel = "TENANT", description = "Only this one.")
+          @Nullable String tenant)
+      throws IOException {
     try (LaharClient client = lahar.connect()) {
-      client.admin().resumeGroup(group.queue.ref(), group.name);
-      lahar.console().say("Resumed " + group + ".");
+      if (tenant == null) {
+        client.admin().resumeGroup(group.queue.ref(), group.name);
+      } else {
+        client.admin().routing(group.queue.ref(), group.name).resume(tenant);
+      }
+      lahar.console().say("Resumed " + partOf(group, tenant) + ".");
     }
   }
 
@@ -250,5 +270,9 @@ final class GroupCommands {
       client.admin().dropGroup(group.queue.ref(), group.name);
       lahar.console().say("Dropped " + group + ".");
     }
+  }
+
+  private static String partOf(GroupArgument group, @Nullable String tenant) {
+    return (tenant == null ? "" : "tenant '" + tenant + "' of ") + group;
   }
 }

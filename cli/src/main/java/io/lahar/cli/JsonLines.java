@@ -6,15 +6,17 @@ import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
+import com.google.common.collect.ImmutableSet;
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Sets;
 import io.lahar.client.Codec;
 import io.lahar.client.Event;
-import io.lahar.client.MissingKeyException;
 import io.lahar.tx.RefusedException;
 import java.io.IOException;
 import java.util.Arrays;
-import java.util.Collection;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -28,13 +30,18 @@ final class JsonLines {
 
   private final Set<String> keys;
   private final @Nullable String idempotencyField;
+  private final Set<String> optional;
   private final Set<String> wanted;
 
-  JsonLines(Collection<String> keys, @Nullable String idempotencyField) {
-    this.keys = new LinkedHashSet<>(keys);
+  JsonLines(List<String> required, List<String> optionalKeys, @Nullable String idempotencyField) {
+    keys = ImmutableSet.copyOf(Iterables.concat(required, optionalKeys));
     this.idempotencyField = idempotencyField;
     wanted = new LinkedHashSet<>(keys);
     Optional.ofNullable(idempotencyField).ifPresent(wanted::add);
+    optional =
+        Sets.filter(
+            Set.copyOf(optionalKeys),
+            key -> !required.contains(key) && !key.equals(idempotencyField));
   }
 
   /** Returns nothing for a blank line. Files that were joined have a mark on later lines too. */
@@ -66,10 +73,16 @@ final class JsonLines {
     Map<String, String> found = new HashMap<>();
     for (String field = parser.nextFieldName(); field != null; field = parser.nextFieldName()) {
       JsonToken value = parser.nextToken();
-      if (wanted.contains(field)) {
+      if (wanted.contains(field) && !(value == JsonToken.VALUE_NULL && optional.contains(field))) {
         if (!value.isScalarValue() || value == JsonToken.VALUE_NULL) {
-          throw new MissingKeyException(
-              "The key '" + field + "' must be a string, a number or a boolean.");
+          throw new RefusedException(
+              "The key '"
+                  + field
+                  + "' must be a string, a number or a boolean, and not "
+                  + (value.isScalarValue()
+                      ? "null"
+                      : value == JsonToken.START_ARRAY ? "an array" : "an object")
+                  + ".");
         }
         if (found.put(field, parser.getText()) != null) {
           throw new RefusedException("The line has the key '" + field + "' twice.");
@@ -80,8 +93,11 @@ final class JsonLines {
     Event<byte[]> event = plain;
     for (String key : wanted) {
       String text = found.get(key);
+      if (text == null && optional.contains(key)) {
+        continue;
+      }
       if (text == null || (text.isEmpty() && key.equals(idempotencyField))) {
-        throw new MissingKeyException("The line lacks the key '" + key + "'.");
+        throw new RefusedException("The line lacks the key '" + key + "'.");
       }
       event = keys.contains(key) ? event.key(key, text) : event;
       event = key.equals(idempotencyField) ? event.idempotencyKey(text) : event;

@@ -36,6 +36,7 @@ import picocli.CommandLine.Option;
       PeekCommand.class,
       DeadCommands.class,
       TriggerCommands.class,
+      SubscriptionCommands.class,
       DemoCommand.class,
       InstallCommands.Install.class,
       InstallCommands.Uninstall.class,

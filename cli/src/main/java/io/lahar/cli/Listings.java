@@ -5,14 +5,18 @@ import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.base.Ascii;
 import com.google.common.collect.ImmutableList;
+import com.google.common.collect.Iterables;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import io.lahar.client.GroupDescription;
 import io.lahar.client.GroupSummary;
 import io.lahar.client.QueueDescription;
 import io.lahar.client.RetryPolicy;
+import io.lahar.client.Routing;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Collectors;
@@ -22,16 +26,20 @@ import java.util.stream.Stream;
 /** How queues and groups are shown, as text and as JSON. */
 final class Listings {
   private static final String NONE = "-";
+  private static final int MOST_KEY_CHARS = 30;
 
   private Listings() {}
 
   static ObjectNode json(GroupSummary group) {
-    return JsonNodeFactory.instance
-        .objectNode()
-        .put("name", group.name())
-        .put("key", group.routing().key().orElse(null))
-        .put("partitions", group.routing().partitions())
-        .put("paused", group.paused());
+    Routing routing = group.routing();
+    ObjectNode json =
+        JsonNodeFactory.instance
+            .objectNode()
+            .put("name", group.name())
+            .put("routing", model(routing))
+            .put("key", Iterables.getFirst(routing.keys(), null));
+    routing.keys().forEach(json.putArray("keys")::add);
+    return json.put("partitions", routing.partitions()).put("paused", group.paused());
   }
 
   static ObjectNode json(GroupDescription group) {
@@ -43,6 +51,9 @@ final class Listings {
         .put("maxAttempts", retries.maxAttempts())
         .put("backoffMillis", retries.backoff().toMillis())
         .put("laterEvents", Ascii.toLowerCase(retries.laterEvents().name()));
+    json.put("expiredBefore", group.expiredBefore().map(Instant::toString).orElse(null))
+        .put("expiresAfterMillis", group.expiresAfter().toMillis());
+    group.pausedTenants().forEach(json.putArray("pausedTenants")::add);
     ArrayNode partitions = json.putArray("byPartition");
     for (GroupDescription.Partition partition : group.partitions()) {
       ObjectNode entry =
@@ -50,7 +61,13 @@ final class Listings {
               .addObject()
               .put("partition", partition.index())
               .put("holder", partition.holder().orElse(null));
-      withBacklog(entry, partition.backlog(), partition.oldestAge());
+      withBacklog(entry, partition.backlog(), partition.oldestAge())
+          .put("label", partition.label().orElse(null))
+          .put("share", partition.share());
+      ArrayNode hottest = entry.putArray("hottestKeys");
+      partition
+          .hottestKeys()
+          .forEach(key -> hottest.addObject().put("value", key.value()).put("share", key.share()));
     }
     return json;
   }
@@ -74,11 +91,14 @@ final class Listings {
   }
 
   static List<String> text(List<GroupSummary> groups) {
-    return table(List.of("GROUP", "KEY", "PARTITIONS", "STATE"), groups, Listings::cells);
+    return table(
+        List.of("GROUP", "ROUTING", "KEY", "PARTITIONS", "STATE"), groups, Listings::cells);
   }
 
   static List<String> text(GroupDescription group) {
     GroupSummary summary = group.summary();
+    boolean labelled =
+        group.partitions().stream().anyMatch(partition -> partition.label().isPresent());
     return ImmutableList.<String>builder()
         .add(
             "Group "
@@ -99,13 +119,32 @@ final class Listings {
                 + ". Retries: "
                 + text(summary.retries())
                 + ".")
+        .addAll(exclusions(group))
         .addAll(
             table(
-                List.of("PARTITION", "HOLDER", "BACKLOG", "OLDEST"),
+                List.of(
+                    "PARTITION",
+                    "HOLDER",
+                    "BACKLOG",
+                    "OLDEST",
+                    "SHARE",
+                    "HOTTEST",
+                    labelled ? "HOLDS" : ""),
                 group.partitions(),
                 p ->
-                    Stream.of(p.index(), p.holder().orElse(NONE), p.backlog(), age(p.oldestAge()))))
+                    Stream.of(
+                        p.index(),
+                        p.holder().orElse(NONE),
+                        p.backlog(),
+                        age(p.oldestAge()),
+                        percent(p.share()),
+                        hottest(p),
+                        p.label().orElse(""))))
         .build();
+  }
+
+  static String percent(double share) {
+    return String.format(Locale.ROOT, "%.1f%%", 100 * share);
   }
 
   static List<String> text(QueueDescription queue) {
@@ -133,7 +172,7 @@ final class Listings {
                     : ", retention " + Times.text(queue.retention())))
         .addAll(
             table(
-                List.of("GROUP", "KEY", "PARTITIONS", "STATE", "BACKLOG", "OLDEST"),
+                List.of("GROUP", "ROUTING", "KEY", "PARTITIONS", "STATE", "BACKLOG", "OLDEST"),
                 queue.groups(),
                 group ->
                     Stream.concat(
@@ -164,9 +203,41 @@ final class Listings {
   private static Stream<Object> cells(GroupSummary group) {
     return Stream.of(
         group.name(),
-        group.routing().key().orElse(NONE),
+        model(group.routing()),
+        group.routing().keys().isEmpty() ? NONE : String.join(",", group.routing().keys()),
         group.routing().partitions(),
         state(group));
+  }
+
+  private static List<String> exclusions(GroupDescription group) {
+    List<String> lines = new ArrayList<>();
+    if (!group.pausedTenants().isEmpty()) {
+      lines.add("Paused tenants: " + String.join(", ", group.pausedTenants()));
+    }
+    group
+        .expiredBefore()
+        .ifPresent(time ->
+            lines.add(
+                "The buckets before "
+                    + time
+                    + " have expired."
+                    + (group.expiresAfter().isZero()
+                        ? ""
+                        : " Each does " + Times.text(group.expiresAfter()) + " after it ends.")));
+    return lines;
+  }
+
+  private static String hottest(GroupDescription.Partition partition) {
+    return partition.hottestKeys().isEmpty()
+        ? NONE
+        : partition.hottestKeys().stream()
+            .map(key ->
+                Ascii.truncate(key.value(), MOST_KEY_CHARS, "...") + " " + percent(key.share()))
+            .collect(Collectors.joining(", "));
+  }
+
+  private static String model(Routing routing) {
+    return Ascii.toLowerCase(routing.model().name());
   }
 
   private static String state(GroupSummary group) {
@@ -189,7 +260,7 @@ final class Listings {
         IntStream.range(0, header.size())
             .map(column ->
                 rows.stream().mapToInt(row -> row.get(column).length()).max().orElseThrow())
-            .mapToObj(width -> "%-" + width + "s")
+            .mapToObj(width -> "%-" + Math.max(1, width) + "s")
             .collect(Collectors.joining("  "));
     return rows.stream().map(row -> format.formatted(row.toArray()).stripTrailing()).toList();
   }

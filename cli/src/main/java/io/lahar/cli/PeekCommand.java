@@ -4,10 +4,13 @@ import static com.google.common.base.Preconditions.checkArgument;
 
 import com.google.common.collect.Lists;
 import io.lahar.client.BatchLimits;
+import io.lahar.client.LaharAdmin;
 import io.lahar.client.LaharClient;
 import io.lahar.client.ReceivedEvent;
+import io.lahar.client.TimeRange;
 import java.io.IOException;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -25,6 +28,7 @@ final class PeekCommand implements Callable<Integer> {
   @ParentCommand Lahar lahar;
   @Mixin QueueArgument queue;
   @Mixin Format format;
+  @Mixin TimeOptions times;
 
   @Parameters(
       index = "1",
@@ -47,12 +51,12 @@ final class PeekCommand implements Callable<Integer> {
         "--max must be from 1 to %s, not %s.",
         BatchLimits.MOST_EVENTS,
         max);
+    checkArgument(
+        group != null || times.range().isEmpty(),
+        "--from and --to need a group that is routed by time.");
     BatchLimits limits = new BatchLimits(max, BatchLimits.MOST_BYTES);
     try (LaharClient client = lahar.connect()) {
-      List<ReceivedEvent<byte[]>> events =
-          group == null
-              ? client.admin().peek(queue.ref(), limits)
-              : client.admin().peek(queue.ref(), group, limits);
+      List<ReceivedEvent<byte[]>> events = read(client.admin(), limits);
       if (format.json) {
         lahar.console().printJson(Lists.transform(events, EventListings::json));
       } else {
@@ -63,5 +67,15 @@ final class PeekCommand implements Callable<Integer> {
       }
     }
     return 0;
+  }
+
+  private List<ReceivedEvent<byte[]>> read(LaharAdmin admin, BatchLimits limits) {
+    if (group == null) {
+      return admin.peek(queue.ref(), limits);
+    }
+    Optional<TimeRange> range = times.range();
+    return range.isPresent()
+        ? admin.peek(queue.ref(), group, range.get(), limits)
+        : admin.peek(queue.ref(), group, limits);
   }
 }

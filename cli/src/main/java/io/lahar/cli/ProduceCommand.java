@@ -52,6 +52,12 @@ final class ProduceCommand implements Callable<Integer> {
   List<String> keys = new ArrayList<>();
 
   @Option(
+      names = "--optional-key",
+      paramLabel = "KEY",
+      description = "The same for a field that a line may leave out, such as a second place.")
+  List<String> optionalKeys = new ArrayList<>();
+
+  @Option(
       names = "--batch",
       paramLabel = "N",
       description = "Events in each transaction (default: 1000).")
@@ -139,10 +145,7 @@ final class ProduceCommand implements Callable<Integer> {
         writer.commit();
       }
       if (badLine.isPresent()) {
-        String hint =
-            badLine.get() instanceof MissingKeyException && keys.isEmpty()
-                ? " Name it with --key."
-                : "";
+        String hint = badLine.get() instanceof MissingKeyException ? " Name it with --key." : "";
         throw new IOException("Line " + lines.number() + ": " + badLine.get().getMessage() + hint);
       }
     } catch (IOException | LaharException e) {
@@ -153,10 +156,10 @@ final class ProduceCommand implements Callable<Integer> {
   /** Stops at the first line that is refused, and returns why. */
   private Optional<RefusedException> enqueueAll(LineReader lines, BatchWriter writer)
       throws IOException {
-    JsonLines json = new JsonLines(keys, idempotencyField);
+    JsonLines json = new JsonLines(keys, optionalKeys, idempotencyField);
     try {
       for (byte[] line = lines.next(); line != null; line = lines.next()) {
-        (keys.isEmpty() && idempotencyField == null
+        (keys.isEmpty() && optionalKeys.isEmpty() && idempotencyField == null
                 ? Optional.of(Event.of(line))
                 : json.eventOf(line))
             .map(this::scheduled)

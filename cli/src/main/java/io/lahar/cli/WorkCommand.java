@@ -30,6 +30,7 @@ final class WorkCommand implements Callable<Integer> {
   @ParentCommand Lahar lahar;
   @Mixin GroupArgument group;
   @Mixin RetryOptions retries;
+  @Mixin WorkerScope scope;
   @Mixin WorkerWait end;
 
   @Option(
@@ -62,8 +63,8 @@ final class WorkCommand implements Callable<Integer> {
     try (LaharClient client = lahar.connect()) {
       // One event a batch, so that a crash repeats or loses no more than the run that it cuts off.
       Worker.Builder<byte[]> settings =
-          client
-              .worker(group.queue.ref(), group.name)
+          scope
+              .worker(client, group)
               .threads(threads)
               .limits(BatchLimits.ofEvents(1))
               .maxBatchTime(timeout)
@@ -71,7 +72,8 @@ final class WorkCommand implements Callable<Integer> {
       Optional.ofNullable(retries.maxAttempts).ifPresent(settings::maxAttempts);
       Optional.ofNullable(retries.backoff).ifPresent(settings::backoff);
       EventCommand program =
-          new EventCommand(command, group, group.summary(client.admin()).routing().key());
+          new EventCommand(
+              command, group, group.summary(client.admin()).routing().keys().stream().findFirst());
       if (atMostOnce) {
         program.checkExists();
       }

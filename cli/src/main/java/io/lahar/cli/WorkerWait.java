@@ -27,7 +27,7 @@ final class WorkerWait {
       boolean idle = worker.finishedEvents() == seen;
       seen = worker.finishedEvents();
       if (drain && idle) {
-        if (admin.isDrained(group.queue.ref(), group.name)) {
+        if (worker.isDrained()) {
           return;
         } else if (group.summary(admin).paused()) {
           throw new RefusedException(

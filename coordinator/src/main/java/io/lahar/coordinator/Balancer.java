@@ -2,6 +2,7 @@ package io.lahar.coordinator;
 
 import com.google.common.collect.ContiguousSet;
 import com.google.common.collect.HashMultiset;
+import com.google.common.collect.Multimaps;
 import com.google.common.collect.Multiset;
 import com.google.common.collect.Sets;
 import com.google.common.collect.TreeMultiset;
@@ -10,6 +11,7 @@ import java.util.Comparator;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.function.ToLongFunction;
 
 /** Gives each member its fair share of the partitions, to within one, with the fewest moves. */
@@ -22,17 +24,36 @@ final class Balancer {
    * @param keepFirst the partitions that their holder would rather keep, in that order
    */
   static List<String> balance(List<String> holders, List<Member> members, Set<Integer> keepFirst) {
-    Multiset<String> room = quotas(holders, members);
+    List<Member> choosy = members.stream().filter(member -> member.only() != null).toList();
     List<String> balanced = new ArrayList<>(holders);
-    for (int partition : Sets.union(keepFirst, ContiguousSet.closedOpen(0, holders.size()))) {
+    // Partitions that the same members may hold are shared among those, apart from the others.
+    Multimaps.index(
+            Sets.union(keepFirst, ContiguousSet.closedOpen(0, holders.size())),
+            partition ->
+                choosy.stream()
+                    .filter(member -> member.mayHold(partition))
+                    .map(Member::id)
+                    .toList())
+        .asMap()
+        .values()
+        .forEach(partitions -> share(List.copyOf(partitions), members, balanced));
+    return List.copyOf(balanced);
+  }
+
+  private static void share(List<Integer> partitions, List<Member> members, List<String> holders) {
+    Multiset<String> room =
+        quotas(
+            partitions.stream().map(holders::get).toList(),
+            members.stream().filter(member -> member.mayHold(partitions.getFirst())).toList());
+    Set<Integer> free = new TreeSet<>();
+    for (int partition : partitions) {
       if (!room.remove(holders.get(partition))) {
-        balanced.set(partition, Assignment.NOBODY);
+        free.add(partition);
       }
     }
     Iterator<String> takers = room.iterator();
-    balanced.replaceAll(
-        kept -> kept.equals(Assignment.NOBODY) && takers.hasNext() ? takers.next() : kept);
-    return List.copyOf(balanced);
+    free.forEach(
+        partition -> holders.set(partition, takers.hasNext() ? takers.next() : Assignment.NOBODY));
   }
 
   private static Multiset<String> quotas(List<String> holders, List<Member> members) {

@@ -101,8 +101,9 @@ public final class Membership implements AutoCloseable {
       return;
     }
     // Read after the assignment, so that the shape is never the older of the two.
+    Shape shape = holder.shape();
     Assignment current =
-        view.live().in(holder.shape()).with(new Member(id, name, holder.capacity()));
+        view.live().in(shape).with(new Member(id, name, holder.capacity(), shape.only()));
     Set<Integer> held = current.heldBy(id);
     longestHeldFirst.retainAll(held);
     longestHeldFirst.addAll(held);

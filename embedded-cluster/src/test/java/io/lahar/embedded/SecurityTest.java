@@ -295,6 +295,7 @@ public class SecurityTest {
     grant(user, LAHAR.events(), READ, WRITE);
     grant(user, LAHAR.waiting(), READ, WRITE);
     grant(user, LAHAR.sent(), READ, WRITE);
+    grant(user, LAHAR.routing(), READ, WRITE);
   }
 
   private static void grant(String user, TableName table, Permission.Action... actions)

@@ -6,27 +6,49 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.lahar.client.internal.admin.Manifest;
 import io.lahar.it.support.Samples;
 import io.lahar.storage.catalog.BacklogLimit;
+import io.lahar.storage.catalog.Exclusions;
 import io.lahar.storage.catalog.Group;
 import io.lahar.storage.catalog.QueueState;
 import io.lahar.storage.catalog.Triggers;
 import io.lahar.storage.cursor.Aside;
 import io.lahar.storage.cursor.Cursor;
 import io.lahar.storage.cursor.HeldKeys;
+import io.lahar.storage.cursor.Meter;
 import io.lahar.storage.cursor.Progress;
+import io.lahar.storage.cursor.Rota;
 import io.lahar.storage.cursor.Shelf;
 import io.lahar.storage.cursor.TimerId;
+import io.lahar.storage.graph.Page;
+import io.lahar.storage.keyspace.Atlas;
+import io.lahar.storage.keyspace.GeoRule;
+import io.lahar.storage.keyspace.GraphRule;
+import io.lahar.storage.keyspace.HashRule;
+import io.lahar.storage.keyspace.HilbertCurve;
 import io.lahar.storage.keyspace.KeyRange;
+import io.lahar.storage.keyspace.KeySet;
+import io.lahar.storage.keyspace.Misfit;
 import io.lahar.storage.keyspace.Partitioning;
 import io.lahar.storage.keyspace.Point;
+import io.lahar.storage.keyspace.RegionMap;
 import io.lahar.storage.keyspace.RoutingRule;
+import io.lahar.storage.keyspace.SpreadRule;
+import io.lahar.storage.keyspace.TenantRule;
+import io.lahar.storage.keyspace.TimeRule;
+import io.lahar.storage.keyspace.ValueRule;
+import io.lahar.storage.pack.BucketMark;
 import io.lahar.storage.pack.EventId;
 import io.lahar.storage.pack.Metadata;
 import io.lahar.storage.pack.Pack;
+import io.lahar.storage.pack.Relay;
 import io.lahar.storage.pack.StoredEvent;
 import io.lahar.storage.pack.StoredPartition;
+import io.lahar.storage.read.Detail;
 import io.lahar.storage.read.KeyFilter;
+import io.lahar.storage.read.MarkQuery;
 import io.lahar.storage.read.PackQuery;
 import io.lahar.storage.read.Quota;
+import io.lahar.storage.read.Shortlist;
+import io.lahar.storage.traffic.Sample;
 import io.lahar.storage.waiting.Attempts;
 import io.lahar.storage.waiting.Letter;
 import io.lahar.storage.waiting.LineRecord;
@@ -49,7 +71,9 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeSet;
 import org.apache.hadoop.hbase.TableName;
+import org.apache.hadoop.hbase.util.Bytes;
 import org.junit.Test;
 
 /** Every stored format and message, against its sample and against damage. */
@@ -58,7 +82,7 @@ public class FormatsTest {
   private static final Snapshot SNAPSHOT = new Snapshot(ID + 5, IdSet.of(ID + 2));
   private static final EventId EVENT_ID = new EventId(ID + 7, 3);
   private static final Cursor CURSOR = new Cursor(SNAPSHOT, Snapshot.upTo(ID + 9), EVENT_ID);
-  private static final Partitioning BY_USER = new Partitioning(new RoutingRule.Hashed("user"), 3);
+  private static final Partitioning BY_USER = new Partitioning(new HashRule("user"), 3);
   private static final StoredEvent EVENT =
       new StoredEvent(
           EVENT_ID,
@@ -71,6 +95,7 @@ public class FormatsTest {
                       Instant.EPOCH)
                   .encode()),
           ByteBuffer.wrap(new byte[] {1, 2, 3}));
+  private static final Relay.Audience AUDIENCE = new Relay.Audience(ID + 1, ID + 3);
   private static final Point POINT = BY_USER.rule().pointOf(EVENT);
   private static final Pending PENDING =
       new Pending(
@@ -82,13 +107,18 @@ public class FormatsTest {
               .setAside(ID + 8)
               .with(Attempts.Trait.FAILED)
               .with(Attempts.Trait.SPENT)
-              .withError("failed"));
+              .withError("failed"),
+          Point.of(new byte[] {3, 0}));
 
   @Test
   public void catalog() throws IOException {
     QueueState queue =
         QueueState.create(ID, "orders", SNAPSHOT)
-            .withGroup(ID + 1, Group.create(ID + 1, "billing", BY_USER).rewound(ID + 3))
+            .withGroup(
+                ID + 1,
+                Group.create(ID + 1, "billing", BY_USER)
+                    .rewound(ID + 3)
+                    .withExclusions(new Exclusions(Set.of("big"), 1_700_000_000_000L, 60_000)))
             .withLimit(new BacklogLimit(100, true))
             .withRetention(60_000);
     check("queue", queue, QueueState::encode, QueueState::decode);
@@ -109,8 +139,10 @@ public class FormatsTest {
     check(
         "progress",
         Progress.at(KeyRange.ALL, SNAPSHOT)
-            .with(BY_USER.rangeOf(0), CURSOR)
-            .withAside(new Aside(List.of(shelf), HeldKeys.of(Set.of(POINT)), -1, 5)),
+            .with(KeySet.of(BY_USER.rangeOf(0)), CURSOR)
+            .with(new Rota(List.of(TenantRule.rangeOf("big")), true, TenantRule.rangeOf("next"), 9))
+            .with(new Meter(1_800_000_000_000L, 12))
+            .with(new Aside(List.of(shelf), HeldKeys.of(Set.of(POINT)), -1, 5)),
         Progress::encode,
         Progress::decode);
   }
@@ -122,23 +154,72 @@ public class FormatsTest {
         List.of(
             EVENT,
             new StoredEvent(
-                new EventId(ID + 7, 300), ByteBuffer.allocate(0), ByteBuffer.allocate(0))),
+                new EventId(ID + 7, 300), ByteBuffer.allocate(0), ByteBuffer.allocate(0)),
+            EVENT
+                .relayed(new Relay(AUDIENCE, new EventId(ID + 4, 1), List.of("ann", "bob")))
+                .withId(new EventId(ID + 7, 301, 1))),
         Pack::encode,
         FormatsTest::readWholePack);
     check(
         "query",
         new PackQuery(
             CURSOR,
+            EventId.END,
             IdSet.of(ID + 8),
-            new KeyFilter(BY_USER.rule(), BY_USER.rangeOf(1)),
+            new Shortlist(IdSet.of(ID + 7), ID + 9),
+            new KeyFilter(BY_USER.rule(), KeySet.of(BY_USER.rangeOf(1)), AUDIENCE),
             new Quota(1, 2, 3),
-            true),
+            Detail.IDS),
         PackQuery::encode,
         PackQuery::decode);
+    check("mark-query", new MarkQuery(ID, ID + 9), MarkQuery::encode, MarkQuery::decode);
+    StoredPartition partition = new StoredPartition(ID + 1, 2, 2);
+    assertThat(StoredPartition.writerOf(Samples.matching("pack-row", partition.rowOf(EVENT_ID))))
+        .isEqualTo(ID + 7);
     assertThat(
             StoredPartition.writerOf(
-                Samples.matching("pack-row", new StoredPartition(ID + 1, 2).rowOf(EVENT_ID))))
+                Samples.matching("mark-row", new BucketMark(partition, 500_000).rowOf(EVENT_ID))))
         .isEqualTo(ID + 7);
+  }
+
+  /** A point is stored in cursors and bounds, so it is part of the format too. */
+  @Test
+  public void routings() throws IOException, Misfit {
+    Map<String, RoutingRule> rules =
+        Map.of(
+            "spread", new SpreadRule(),
+            "hash", new HashRule(List.of("name", "number")),
+            "text", new ValueRule("name", false),
+            "number", new ValueRule("number", true),
+            "tenant", new TenantRule("name").spreading("eu", "number"),
+            "region", new GeoRule(new Atlas.HashedRegions(), List.of("name"), List.of("to")),
+            "map", new GeoRule(RegionMap.inOrder(List.of("us", "eu")), List.of("name"), List.of()),
+            "curve", new GeoRule(new HilbertCurve(), List.of("number", "number"), List.of()),
+            "graph", new GraphRule("name"),
+            "time", new TimeRule(null, 3_600_000, "name"));
+    byte[] metadata =
+        new Metadata(
+                0,
+                Map.of("name", Bytes.toBytes("eu"), "number", Bytes.toBytes("-42")),
+                Map.of(),
+                null,
+                Instant.ofEpochSecond(1_800_000_000))
+            .encode();
+    for (String name : new TreeSet<>(rules.keySet())) {
+      RoutingRule rule = rules.get(name);
+      Point point =
+          rule.place(new StoredEvent(EVENT_ID, ByteBuffer.wrap(metadata), EVENT.payload()));
+      QueueState queue =
+          QueueState.create(1, "q", Snapshot.NOTHING)
+              .withGroup(2, Group.create(2, "g", Partitioning.at(rule, List.of(point))));
+      check("routing-" + name, queue, QueueState::encode, QueueState::decode);
+    }
+    check("page", new Page(false, List.of("ann", "bob")), Page::encode, Page::decode);
+    check(
+        "sample",
+        new Sample(1_800_000_000_000L, List.of(new Sample.Key(POINT, "ann", 40))),
+        Sample::encode,
+        Sample::decode);
   }
 
   @Test

@@ -31,6 +31,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.LongAdder;
+import java.util.function.Consumer;
 import java.util.function.LongSupplier;
 import org.apache.hadoop.hbase.TableName;
 import org.junit.Test;
@@ -180,7 +181,7 @@ public class QueueTest extends ClusterTest {
 
   @Test
   public void eventsStayExactWhileTheirRegionsSplitAndMove() throws Exception {
-    Ledger ledger = newLedger(2);
+    Ledger ledger = newLedger(4);
     ledger.send(lahar, 50, 40);
     closeLater(
         lahar
@@ -195,7 +196,7 @@ public class QueueTest extends ClusterTest {
         // In the middle of a partition, and of what is still to be read.
         cluster.split(
             EVENTS,
-            new StoredPartition(currentLayout(ledger.queue()), partition)
+            new StoredPartition(currentLayout(ledger.queue()), partition, partition)
                 .rowOf(new EventId(writer, 0)));
       }
       cluster.move(EVENTS);
@@ -208,12 +209,21 @@ public class QueueTest extends ClusterTest {
 
   @Test
   public void aBatchThatSpansRegionsKeepsItsLimitAndLosesNothing() throws Exception {
-    QueueRef<String> queue = newOrderedQueue();
-    send(queue, numbers(0, 10));
+    // With four partitions or more, each is in one place.
+    Routing routing = Routing.hash("key").partitions(4);
+    QueueRef<String> queue = newQueue(routing);
+    Consumer<List<String>> send =
+        values ->
+            lahar.inTransaction(
+                tx -> values.forEach(value -> tx.enqueue(queue, Event.of(value).key("key", 1))));
+    send.accept(numbers(0, 10));
     long between = lahar.callInTransaction(Transaction::id);
-    send(queue, numbers(10, 20));
+    send.accept(numbers(10, 20));
+    int partition = routing.partitionOf(Event.of("").key("key", 1));
     cluster.split(
-        EVENTS, new StoredPartition(currentLayout(queue), 0).rowOf(new EventId(between, 0)));
+        EVENTS,
+        new StoredPartition(currentLayout(queue), partition, partition)
+            .rowOf(new EventId(between, 0)));
 
     assertThat(take(queue, BatchLimits.ofEvents(7))).isEqualTo(numbers(0, 7));
     network.loseReplyTo(Rpc.scanning(EVENTS));

@@ -31,26 +31,31 @@ public final class Event<T> {
   public static final Duration IDEMPOTENCY_WINDOW = Duration.ofHours(24);
 
   private final T value;
-  // Set only on a copy that nobody else has yet.
-  private ImmutableMap<String, byte[]> keys = ImmutableMap.of();
-  private ImmutableMap<String, String> headers = ImmutableMap.of();
-  private @Nullable String type;
-  private @Nullable Instant eventTime;
-  private @Nullable Duration delay;
-  private @Nullable Instant deliveryTime;
-  private @Nullable String idempotencyKey;
+  private final Options options;
 
-  private Event(T value) {
+  /** Changed only before an event has it, whose final field then makes it safe to share. */
+  private static final class Options {
+    ImmutableMap<String, byte[]> keys = ImmutableMap.of();
+    ImmutableMap<String, String> headers = ImmutableMap.of();
+    @Nullable String type;
+    @Nullable Instant eventTime;
+    @Nullable Duration delay;
+    @Nullable Instant deliveryTime;
+    @Nullable String idempotencyKey;
+  }
+
+  private Event(T value, Options options) {
     this.value = value;
+    this.options = options;
   }
 
   public static <T> Event<T> of(T value) {
-    return new Event<>(requireNonNull(value, "The event's value is null."));
+    return new Event<>(requireNonNull(value, "The event's value is null."), new Options());
   }
 
   /** Sets a key. In a group that routes on it, events with equal keys arrive in order. */
   public Event<T> key(String name, byte[] key) {
-    return changed(copy -> copy.keys = with(keys, Checks.keyName(name), key.clone()));
+    return changed(copy -> copy.keys = with(copy.keys, Checks.keyName(name), key.clone()));
   }
 
   /** Sets a key to the text's UTF-8 bytes. */
@@ -63,8 +68,13 @@ public final class Event<T> {
     return key(name, Long.toString(key));
   }
 
+  /** Sets a key to the number's decimal text, as for a latitude. */
+  public Event<T> key(String name, double key) {
+    return key(name, Double.toString(key));
+  }
+
   public Event<T> header(String name, String text) {
-    return changed(copy -> copy.headers = with(headers, name, text));
+    return changed(copy -> copy.headers = with(copy.headers, name, text));
   }
 
   public Event<T> type(String name) {
@@ -72,16 +82,19 @@ public final class Event<T> {
   }
 
   public Optional<String> type() {
-    return Optional.ofNullable(type);
+    return Optional.ofNullable(options.type);
   }
 
-  /** Says when the event happened. It has no bearing on the order of delivery. */
+  /**
+   * Says when the event happened. A group can be {@linkplain Routing#time(Duration) routed} by it,
+   * but it never sets the order of delivery.
+   */
   public Event<T> eventTime(Instant time) {
     return changed(copy -> copy.eventTime = time);
   }
 
   public Optional<Instant> eventTime() {
-    return Optional.ofNullable(eventTime);
+    return Optional.ofNullable(options.eventTime);
   }
 
   /**
@@ -93,7 +106,7 @@ public final class Event<T> {
   }
 
   public Optional<Duration> delay() {
-    return Optional.ofNullable(delay);
+    return Optional.ofNullable(options.delay);
   }
 
   /**
@@ -105,7 +118,7 @@ public final class Event<T> {
   }
 
   public Optional<Instant> deliveryTime() {
-    return Optional.ofNullable(deliveryTime);
+    return Optional.ofNullable(options.deliveryTime);
   }
 
   /**
@@ -118,7 +131,7 @@ public final class Event<T> {
   }
 
   public Optional<String> idempotencyKey() {
-    return Optional.ofNullable(idempotencyKey);
+    return Optional.ofNullable(options.idempotencyKey);
   }
 
   public T value() {
@@ -126,24 +139,24 @@ public final class Event<T> {
   }
 
   public Map<String, byte[]> keys() {
-    return Maps.transformValues(keys, byte[]::clone);
+    return Maps.transformValues(options.keys, byte[]::clone);
   }
 
   public Map<String, String> headers() {
-    return headers;
+    return options.headers;
   }
 
-  private Event<T> changed(Consumer<Event<T>> change) {
-    Event<T> copy = new Event<>(value);
-    copy.keys = keys;
-    copy.headers = headers;
-    copy.type = type;
-    copy.eventTime = eventTime;
-    copy.delay = delay;
-    copy.deliveryTime = deliveryTime;
-    copy.idempotencyKey = idempotencyKey;
+  private Event<T> changed(Consumer<Options> change) {
+    Options copy = new Options();
+    copy.keys = options.keys;
+    copy.headers = options.headers;
+    copy.type = options.type;
+    copy.eventTime = options.eventTime;
+    copy.delay = options.delay;
+    copy.deliveryTime = options.deliveryTime;
+    copy.idempotencyKey = options.idempotencyKey;
     change.accept(copy);
-    return copy;
+    return new Event<>(value, copy);
   }
 
   private static <V> ImmutableMap<String, V> with(

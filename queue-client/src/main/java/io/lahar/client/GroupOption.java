@@ -7,6 +7,9 @@ public enum GroupOption {
    * Without it, a group starts at the oldest event that is kept.
    */
   START_AT_END,
-  /** Create the group even though recent events lack its key, so their producers will fail. */
+  /**
+   * Create the group even though recent events do not fit its routing, so their producers will
+   * fail.
+   */
   FORCE
 }

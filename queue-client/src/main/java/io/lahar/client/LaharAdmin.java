@@ -12,6 +12,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.apache.hadoop.hbase.TableName;
 
 /**
@@ -24,7 +25,7 @@ public interface LaharAdmin {
   /** The most partitions that the groups of one queue may have together. */
   int MAX_PARTITIONS_PER_QUEUE = QueueState.MAX_PARTITIONS;
 
-  /** How far back a new group looks for events that lack its key. */
+  /** How far back a new group looks for events that do not fit its routing. */
   Duration RECENT = Duration.ofMinutes(10);
 
   /**
@@ -123,7 +124,20 @@ public interface LaharAdmin {
   /** The events that a group would take next, even if it is paused. */
   <T> List<ReceivedEvent<T>> peek(QueueRef<T> queue, String group, BatchLimits limits);
 
-  /** Drops a queue with its groups, its triggers and its events. Its workers stop with an error. */
+  /**
+   * Those of them that are in a time range, for a group that is routed by time. It does not read
+   * the others.
+   */
+  <T> List<ReceivedEvent<T>> peek(
+      QueueRef<T> queue, String group, TimeRange times, BatchLimits limits);
+
+  /** An object's subscribers, in no order. They are read a page at a time. */
+  Stream<String> subscribers(QueueRef<?> queue, String object);
+
+  /**
+   * Drops a queue with its groups, its triggers, its subscriptions and its events. Its workers stop
+   * with an error.
+   */
   void dropQueue(QueueRef<?> queue);
 
   /**
@@ -132,12 +146,13 @@ public interface LaharAdmin {
    * @throws AlreadyExistsException if the queue has a group of that name
    * @throws MissingKeyException if a {@linkplain #RECENT recent} event that is still stored lacks
    *     the routing's key, unless {@linkplain GroupOption#FORCE forced}
+   * @throws BadKeyException likewise, if its value does not fit
    */
   void createGroup(QueueRef<?> queue, String group, Routing routing, GroupOption... options);
 
   /**
-   * Creates a group unless it exists. One that exists keeps its size, whatever the routing asks
-   * for.
+   * Creates a group unless it exists. One that exists keeps its size and its bounds, whatever the
+   * routing asks for.
    *
    * @throws RefusedException if it exists and routes differently
    */
@@ -151,9 +166,12 @@ public interface LaharAdmin {
 
   /**
    * Whether the group has finished every event that was committed before this call. Events that are
-   * not due yet, or are held by a dead letter, do not count; retries do.
+   * not due yet, are a paused tenant's, or are held by a dead letter do not count; retries do.
    */
   boolean isDrained(QueueRef<?> queue, String group);
+
+  /** Rebalances a group, and manages its tenants, regions or time buckets. */
+  RoutingAdmin routing(QueueRef<?> queue, String group);
 
   /**
    * Drops a group, so that its backlog is no longer kept for it. Its workers stop with an error.
@@ -162,7 +180,8 @@ public interface LaharAdmin {
 
   /**
    * Changes the number of a group's partitions, live and in key order. The backlog is shared out
-   * too. Producers and other groups go on meanwhile.
+   * too. Producers and other groups go on meanwhile. The partitions become equal, but for isolated
+   * tenants; ranges of values and mapped regions are cut by their load.
    *
    * <p>The group's workers first end the batches that they have begun. One that needs over five
    * seconds for that cannot commit, and its events are delivered again.

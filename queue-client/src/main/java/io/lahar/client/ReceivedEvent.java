@@ -34,6 +34,18 @@ public interface ReceivedEvent<T> {
 
   Optional<Instant> eventTime();
 
+  /**
+   * In a group that is routed by place, the one that this delivery is for: a region, or a latitude,
+   * a comma and a longitude.
+   */
+  Optional<String> place();
+
+  /**
+   * In a group that is routed as a graph, whom this delivery is for, unless that is the object
+   * itself.
+   */
+  Optional<String> subscriber();
+
   /** When the transaction that enqueued it began, by the cluster's clock. */
   Instant enqueueTime();
 }

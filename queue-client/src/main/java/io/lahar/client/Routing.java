@@ -1,64 +1,162 @@
 package io.lahar.client;
 
+import com.google.common.collect.Lists;
 import io.lahar.client.internal.Checks;
+import io.lahar.client.internal.StoredRouting;
+import io.lahar.storage.keyspace.Atlas;
+import io.lahar.storage.keyspace.GeoRule;
+import io.lahar.storage.keyspace.GraphRule;
+import io.lahar.storage.keyspace.HashRule;
+import io.lahar.storage.keyspace.HilbertCurve;
+import io.lahar.storage.keyspace.Keys;
 import io.lahar.storage.keyspace.Partitioning;
-import io.lahar.storage.keyspace.RoutingRule;
-import java.util.Optional;
-import org.jspecify.annotations.Nullable;
+import io.lahar.storage.keyspace.SpreadRule;
+import io.lahar.storage.keyspace.TenantRule;
+import io.lahar.storage.keyspace.TimeRule;
+import io.lahar.storage.keyspace.ValueRule;
+import java.time.Duration;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
 
-/** How a group spreads events over its partitions. Each partition has one consumer at a time. */
-public final class Routing {
-  public static final int DEFAULT_PARTITIONS = 16;
-  public static final int MAX_PARTITIONS = Partitioning.MAX_COUNT;
+/**
+ * How a group spreads events over its partitions. Each partition has one consumer at a time.
+ *
+ * <p>From a group's creation on, producers must give every event what its routing reads. Older
+ * events that do not fit go to partition 0. A routing is immutable, and only the methods here make
+ * one.
+ */
+public interface Routing {
+  int DEFAULT_PARTITIONS = 16;
 
-  private final Partitioning partitioning;
+  /** Routing by time allows 256. */
+  int MAX_PARTITIONS = Partitioning.MAX_COUNT;
 
-  private Routing(Partitioning partitioning) {
-    this.partitioning = partitioning;
-  }
+  /** The most bytes of a tenant, an object, a subscriber, or a value that is routed by range. */
+  int MAX_NAME_BYTES = Keys.MAX_NAME_BYTES;
 
-  /**
-   * Routes by the hash of a key, so events with equal keys arrive in order. Producers must set the
-   * key from then on. Older events that lack it go to partition 0.
-   */
-  public static Routing hash(String key) {
-    return new Routing(
-        new Partitioning(new RoutingRule.Hashed(Checks.keyName(key)), DEFAULT_PARTITIONS));
+  /** The kinds of routing. */
+  enum Model {
+    SPREAD,
+    ENTITY,
+    TENANT,
+    GEO,
+    GRAPH,
+    TIME
   }
 
   /** Spreads events evenly, in no order. */
-  public static Routing spread() {
-    return new Routing(new Partitioning(new RoutingRule.Keyless(), DEFAULT_PARTITIONS));
+  static Routing spread() {
+    return StoredRouting.of(new SpreadRule());
   }
 
-  /** The same routing over 1 to {@link #MAX_PARTITIONS} partitions. */
-  public Routing partitions(int count) {
-    return new Routing(new Partitioning(partitioning.rule(), count));
+  /** Routes by the hash of some keys, so events on which they are all equal arrive in order. */
+  static Routing hash(String key, String... moreKeys) {
+    return StoredRouting.of(new HashRule(Checks.keyNames(Lists.asList(key, moreKeys))));
   }
 
-  public int partitions() {
-    return partitioning.count();
+  /**
+   * Routes by ranges of a key's bytes. Without {@linkplain #bounds bounds}, the group takes them
+   * from the events that its queue keeps.
+   */
+  static Routing textRanges(String key) {
+    return StoredRouting.of(new ValueRule(Checks.keyName(key), false));
   }
 
-  public Optional<String> key() {
-    return partitioning.rule().requiredKey();
+  /** As {@link #textRanges}, for whole numbers. */
+  static Routing numberRanges(String key) {
+    return StoredRouting.of(new ValueRule(Checks.keyName(key), true));
   }
 
-  @Override
-  public boolean equals(@Nullable Object other) {
-    return other instanceof Routing that && partitioning.equals(that.partitioning);
+  /**
+   * Keeps each tenant's events together and in order, and has the tenants of a partition take
+   * turns. {@link RoutingAdmin} isolates, pauses and purges one.
+   */
+  static Routing tenant(String key) {
+    return StoredRouting.of(new TenantRule(Checks.keyName(key)));
   }
 
-  @Override
-  public int hashCode() {
-    return partitioning.hashCode();
+  /** Routes by the hash of a region code. */
+  static Routing region(String key) {
+    return StoredRouting.of(
+        new GeoRule(new Atlas.HashedRegions(), List.of(Checks.keyName(key)), List.of()));
   }
 
-  @Override
-  public String toString() {
-    return key().map(name -> "key '" + name + "'").orElse("no key")
-        + ", "
-        + partitions()
-        + (partitions() == 1 ? " partition" : " partitions");
+  /**
+   * Routes by a map of region codes, and refuses any other.
+   *
+   * @param partitions each region's, counted from zero with none left out
+   */
+  static Routing region(String key, Map<String, Integer> partitions) {
+    return StoredRouting.mapping(Checks.keyName(key), partitions);
   }
+
+  /** Routes by two keys in decimal degrees, so that neighbours mostly share a partition. */
+  static Routing coordinates(String latitudeKey, String longitudeKey) {
+    return StoredRouting.of(
+        new GeoRule(
+            new HilbertCurve(), Checks.keyNames(List.of(latitudeKey, longitudeKey)), List.of()));
+  }
+
+  /**
+   * Delivers each event once for the object that its key names, and once for each of that object's
+   * {@linkplain Transaction#subscribe subscribers}.
+   */
+  static Routing graph(String objectKey) {
+    return StoredRouting.of(new GraphRule(Checks.keyName(objectKey)));
+  }
+
+  /**
+   * Puts events in buckets by their {@linkplain Event#eventTime event time}, and spreads each
+   * bucket over all partitions. Buckets are counted from 1970 in UTC.
+   */
+  static Routing time(Duration bucket) {
+    return StoredRouting.of(new TimeRule(null, Checks.bucket(bucket).toMillis(), null));
+  }
+
+  /**
+   * As {@link #time(Duration)}, with the time in a key: ISO 8601 with an offset, or seconds or
+   * milliseconds since 1970.
+   */
+  static Routing time(String key, Duration bucket) {
+    return StoredRouting.of(
+        new TimeRule(Checks.keyName(key), Checks.bucket(bucket).toMillis(), null));
+  }
+
+  /**
+   * The same routing over so many equal partitions.
+   *
+   * @throws IllegalArgumentException if it has bounds or a map, which set another number
+   */
+  Routing partitions(int count);
+
+  int partitions();
+
+  /** For ranges: the values at which the second and later partitions start, in rising order. */
+  Routing bounds(List<String> starts);
+
+  /** For ranges: the bounds that share out a sample of values most evenly. */
+  Routing boundsFrom(Collection<String> sample);
+
+  /**
+   * For places: the keys with which an event may name a second one. It is then delivered once for
+   * each {@linkplain ReceivedEvent#place place}.
+   */
+  Routing crossingTo(String... keys);
+
+  /** For time: keeps events with equal values of a key in one partition and in order. */
+  Routing orderedBy(String key);
+
+  Model model();
+
+  /** The keys that every event must have. */
+  List<String> keys();
+
+  /**
+   * Where an event goes. For one that is spread by its id, that is any partition.
+   *
+   * @throws MissingKeyException if it lacks a key
+   * @throws BadKeyException if a key's value does not fit
+   */
+  int partitionOf(Event<?> event);
 }

@@ -27,6 +27,8 @@ public interface Transaction {
    * event that is refused leaves the transaction as it was.
    *
    * @throws MissingKeyException if the event lacks a key that a group of the queue routes on
+   * @throws BadKeyException if a key's value does not fit such a group's routing
+   * @throws LateEventException if such a group has expired the event's time bucket
    * @throws QueueFullException if the queue's backlog is at its limit
    * @throws LimitExceededException if it is over {@link Event#MAX_PAYLOAD_BYTES} or {@link
    *     Event#MAX_METADATA_BYTES}
@@ -47,6 +49,24 @@ public interface Transaction {
   default <T> Batch<T> take(QueueRef<T> queue, String group) {
     return take(queue, group, BatchLimits.DEFAULT);
   }
+
+  /**
+   * Takes only events of a time range, from a group that is routed by time, and does not read the
+   * others. Those stay for later takes.
+   */
+  <T> Batch<T> take(QueueRef<T> queue, String group, TimeRange times, BatchLimits limits);
+
+  /**
+   * Has the queue's {@linkplain Routing#graph graph} groups deliver an object's events to a
+   * subscriber too. Doing it again changes nothing.
+   *
+   * <p>An event goes to those who are subscribed when its fan-out reaches them. So it surely goes
+   * to one who is subscribed from its commit until it is delivered, and never twice to anyone.
+   */
+  void subscribe(QueueRef<?> queue, String subscriber, String object);
+
+  /** Ends a subscription, if there is one. No event that is committed from then on goes to it. */
+  void unsubscribe(QueueRef<?> queue, String subscriber, String object);
 
   /**
    * Runs an action once this transaction has committed, on the committing thread. It does not run

@@ -2,6 +2,7 @@ package io.lahar.client;
 
 import static com.google.common.base.Preconditions.checkArgument;
 
+import com.google.common.collect.ImmutableSortedSet;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import io.lahar.client.internal.Checks;
 import io.lahar.client.internal.Policies;
@@ -10,11 +11,15 @@ import io.lahar.client.internal.jdbc.JdbcSink;
 import io.lahar.client.internal.worker.AtMostOnce;
 import io.lahar.client.internal.worker.Processor;
 import io.lahar.client.internal.worker.RunningWorker;
+import io.lahar.client.internal.worker.Source;
 import io.lahar.client.internal.worker.WorkerSettings;
 import io.lahar.tx.NotFoundException;
+import io.lahar.tx.RefusedException;
 import java.lang.management.ManagementFactory;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
+import java.util.Collection;
+import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -46,6 +51,12 @@ public interface Worker extends AutoCloseable {
 
   /** How many events its batches have committed. */
   long finishedEvents();
+
+  /**
+   * As {@link LaharAdmin#isDrained}, for the groups, regions or times that it serves, whoever holds
+   * their partitions.
+   */
+  boolean isDrained();
 
   /**
    * Waits until the worker has stopped, and says whether it did so in time. If an error stopped it,
@@ -82,6 +93,8 @@ public interface Worker extends AutoCloseable {
     private Duration closeTimeout = DEFAULT_CLOSE_TIMEOUT;
     private long stopAfter = Long.MAX_VALUE;
     private UnaryOperator<RetryPolicy> retries = UnaryOperator.identity();
+    private Set<String> regions = Set.of();
+    private @Nullable TimeRange times;
     private PartitionListener listener = new PartitionListener() {};
     private @Nullable Consumer<Throwable> onError;
 
@@ -160,6 +173,28 @@ public interface Worker extends AutoCloseable {
       return this;
     }
 
+    /**
+     * Has it hold only the partitions of some regions, in a group with a {@linkplain
+     * Routing#region(String, Map) map}. Regions that share a partition must be served together.
+     */
+    @CanIgnoreReturnValue
+    public Builder<T> regions(Collection<String> only) {
+      checkArgument(!only.isEmpty(), "A worker must serve at least one region.");
+      regions = ImmutableSortedSet.copyOf(only);
+      return this;
+    }
+
+    /**
+     * Has it take only the events of a time range, in a group that is routed by time. Workers with
+     * the same range share the partitions. Those with other ranges work beside them, and their
+     * batches sometimes conflict and run again.
+     */
+    @CanIgnoreReturnValue
+    public Builder<T> times(TimeRange only) {
+      times = only;
+      return this;
+    }
+
     @CanIgnoreReturnValue
     public Builder<T> listener(PartitionListener value) {
       listener = value;
@@ -183,6 +218,23 @@ public interface Worker extends AutoCloseable {
      */
     public Worker start(Handler<T> handler) {
       return run(_ -> Processor.exactlyOnce(handler));
+    }
+
+    /**
+     * As {@link #start}, and takes from a co-located group in the same transactions. So a key's
+     * events in both queues meet in one thread. The two share the limits of a batch.
+     *
+     * <p>While the groups' bounds differ, as between the resizes of the two, the worker waits and
+     * says so.
+     *
+     * @throws RefusedException unless the groups are routed alike; their keys' names may differ
+     */
+    public <U> Worker startWith(
+        QueueRef<U> otherQueue, String otherGroup, PairHandler<T, U> handler) {
+      List<Source<Object>> sources =
+          List.of(
+              new Source<>(queue, group), new Source<>(otherQueue, Checks.groupName(otherGroup)));
+      return RunningWorker.start(services, sources, settings(), _ -> Processor.paired(handler));
     }
 
     /**
@@ -216,20 +268,25 @@ public interface Worker extends AutoCloseable {
     }
 
     private Worker run(Function<Consumer<Throwable>, Processor<T>> processor) {
+      return RunningWorker.start(
+          services, List.of(new Source<T>(queue, group)), settings(), processor);
+    }
+
+    private WorkerSettings settings() {
       UnaryOperator<RetryPolicy> overrides = retries;
-      WorkerSettings settings =
-          new WorkerSettings(
-              name == null ? ManagementFactory.getRuntimeMXBean().getName() : name,
-              threads,
-              limits,
-              maxWait,
-              maxBatchTime,
-              closeTimeout,
-              stopAfter,
-              rule -> Policies.ruleOf(overrides.apply(Policies.of(rule))),
-              listener,
-              onError);
-      return RunningWorker.start(services, queue, group, settings, processor);
+      return new WorkerSettings(
+          name == null ? ManagementFactory.getRuntimeMXBean().getName() : name,
+          threads,
+          limits,
+          maxWait,
+          maxBatchTime,
+          closeTimeout,
+          stopAfter,
+          rule -> Policies.ruleOf(overrides.apply(Policies.of(rule))),
+          regions,
+          times,
+          listener,
+          onError);
     }
 
     @CanIgnoreReturnValue

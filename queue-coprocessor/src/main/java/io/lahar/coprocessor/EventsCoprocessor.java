@@ -1,7 +1,9 @@
 package io.lahar.coprocessor;
 
 import io.lahar.storage.catalog.Floors;
+import io.lahar.storage.pack.BucketMark;
 import io.lahar.storage.pack.StoredPartition;
+import io.lahar.storage.read.MarkQuery;
 import io.lahar.storage.read.PackQuery;
 import io.lahar.tx.internal.Guard;
 import java.io.IOException;
@@ -32,10 +34,15 @@ public final class EventsCoprocessor extends DataObserver {
   void prepareScan(ObserverContext<RegionCoprocessorEnvironment> context, Scan scan)
       throws IOException {
     byte[] query = scan.getAttribute(PackQuery.ATTRIBUTE);
-    if (query != null) {
+    byte[] marks = scan.getAttribute(MarkQuery.ATTRIBUTE);
+    if (query != null || marks != null) {
       rights().requireRead(context);
       Guard.remove(scan, descriptor(context));
-      scan.setFilter(checked(() -> new PackFilter(PackQuery.decode(query))));
+      scan.setFilter(
+          checked(() ->
+              query != null
+                  ? new PackFilter(PackQuery.decode(query))
+                  : new MarkFilter(MarkQuery.decode(marks))));
     }
   }
 
@@ -71,7 +78,9 @@ public final class EventsCoprocessor extends DataObserver {
 
   // A rollback's Delete stays, because the pack that it hides may be in another file.
   static boolean mayEvict(Floors floors, Cell cell) {
-    if (cell.getType() != Cell.Type.Put || cell.getRowLength() != StoredPartition.ROW_BYTES) {
+    if (cell.getType() != Cell.Type.Put
+        || (cell.getRowLength() != StoredPartition.ROW_BYTES
+            && cell.getRowLength() != BucketMark.ROW_BYTES)) {
       return false;
     }
     byte[] row = CellUtil.cloneRow(cell);

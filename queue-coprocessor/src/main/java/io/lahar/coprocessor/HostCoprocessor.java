@@ -45,6 +45,7 @@ public final class HostCoprocessor extends LaharObserver {
     schedule("housekeeper", Housekeeper.PAUSE, new Housekeeper(() -> link().client()));
     schedule("sweeper", Sweeper.PAUSE, new Sweeper(() -> link().client()));
     schedule("janitor", Janitor.PAUSE, new Janitor(() -> link().client()));
+    schedule("expirer", Expirer.PAUSE, new Expirer(() -> link().client()));
     schedule("backlog-gate", BacklogGate.PAUSE, new BacklogGate(() -> link().client()));
   }
 

@@ -72,7 +72,7 @@ final class Rig implements AutoCloseable {
   /** Lahar's own and the bank's. */
   List<TableName> tables() {
     return Stream.concat(
-            Stream.of("transactions", "catalog", "cursors", "events", "waiting")
+            Stream.of("transactions", "catalog", "cursors", "events", "waiting", "routing")
                 .map(name -> TableName.valueOf("lahar", name)),
             Bank.LIVE.tables().stream())
         .toList();

@@ -3,9 +3,13 @@ package io.lahar.client.internal;
 import static com.google.common.base.Preconditions.checkArgument;
 
 import com.google.common.base.Ascii;
+import com.google.common.base.Utf8;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import io.lahar.client.Event;
+import io.lahar.client.Routing;
 import java.time.Duration;
+import java.util.List;
+import java.util.Set;
 import java.util.regex.Pattern;
 
 /** Checks what callers pass in. */
@@ -18,22 +22,54 @@ public final class Checks {
 
   @CanIgnoreReturnValue
   public static String queueName(String name) {
-    return name("queue", name);
+    return identifier("queue", name);
   }
 
   @CanIgnoreReturnValue
   public static String groupName(String name) {
-    return name("group", name);
+    return identifier("group", name);
   }
 
   @CanIgnoreReturnValue
   public static String backupName(String name) {
-    return name("backup", name);
+    return identifier("backup", name);
   }
 
   @CanIgnoreReturnValue
   public static String keyName(String name) {
     return label("A key's name", name);
+  }
+
+  @CanIgnoreReturnValue
+  public static List<String> keyNames(List<String> names) {
+    names.forEach(Checks::keyName);
+    checkArgument(
+        Set.copyOf(names).size() == names.size(),
+        "A routing names each key once, unlike %s.",
+        names);
+    return List.copyOf(names);
+  }
+
+  /** For a tenant, an object or a subscriber. */
+  @CanIgnoreReturnValue
+  public static String name(String what, String text) {
+    int bytes = Utf8.encodedLength(text);
+    checkArgument(
+        bytes <= Routing.MAX_NAME_BYTES,
+        "%s has at most %s bytes, not %s.",
+        what,
+        Routing.MAX_NAME_BYTES,
+        bytes);
+    return text;
+  }
+
+  @CanIgnoreReturnValue
+  public static Duration bucket(Duration length) {
+    checkArgument(
+        length.compareTo(Duration.ofSeconds(1)) >= 0 && length.compareTo(LONGEST) <= 0,
+        "A bucket must be from a second to a year, not %s.",
+        length);
+    return length;
   }
 
   @CanIgnoreReturnValue
@@ -74,7 +110,7 @@ public final class Checks {
     return value;
   }
 
-  private static String name(String kind, String name) {
+  private static String identifier(String kind, String name) {
     if (!hasLegalLength(name) || !NAME.matcher(name).matches()) {
       throw new IllegalArgumentException(
           "'"

@@ -3,16 +3,20 @@ package io.lahar.client.internal;
 import com.google.common.collect.Comparators;
 import com.google.common.hash.HashCode;
 import io.lahar.client.Event;
-import io.lahar.client.MissingKeyException;
+import io.lahar.client.LateEventException;
 import io.lahar.client.QueueFullException;
 import io.lahar.client.QueueRef;
 import io.lahar.storage.catalog.BacklogLimit;
+import io.lahar.storage.catalog.Group;
 import io.lahar.storage.catalog.Layout;
 import io.lahar.storage.catalog.QueueState;
 import io.lahar.storage.catalog.Topics;
+import io.lahar.storage.keyspace.Misfit;
+import io.lahar.storage.keyspace.TimeRule;
 import io.lahar.storage.pack.EventId;
 import io.lahar.storage.pack.Metadata;
 import io.lahar.storage.pack.PackBuffer;
+import io.lahar.storage.pack.Placement;
 import io.lahar.storage.pack.StoredEvent;
 import io.lahar.tx.LimitExceededException;
 import io.lahar.tx.RefusedException;
@@ -38,9 +42,10 @@ final class EventWriter {
   private static final int MAX_UNCHECKED_EVENTS = 2_000;
 
   private record Target(
-      long queueId, List<Layout> layouts, List<String> requiredKeys, BacklogLimit limit) {}
+      long queueId, List<Layout> layouts, List<Group> expiring, BacklogLimit limit) {}
 
-  private record Unchecked(Target target, StoredEvent event, @Nullable HashCode idempotencyKey) {}
+  private record Unchecked(
+      List<Placement> placements, StoredEvent event, @Nullable HashCode idempotencyKey) {}
 
   private final CatalogCache catalog;
   private final OpenTransaction tx;
@@ -76,29 +81,61 @@ final class EventWriter {
               + queue.name()
               + "' shows which group is behind.");
     }
-    for (String key : target.requiredKeys()) {
-      if (!event.keys().containsKey(key)) {
-        throw new MissingKeyException(
-            "The event lacks the key '"
-                + key
-                + "', which a group of queue '"
-                + queue.name()
-                + "' routes on.");
-      }
-    }
     ByteBuffer metadata = metadataOf(event);
     ByteBuffer payload = payloadOf(queue, event);
-    StoredEvent stored = new StoredEvent(new EventId(tx.id(), ++counter), metadata, payload);
+    StoredEvent stored = new StoredEvent(new EventId(tx.id(), counter + 1), metadata, payload);
+    List<Placement> placements = place(queue.name(), target.layouts(), stored);
+    target.expiring().forEach(group -> checkNotLate(queue.name(), group, stored));
+    counter++;
     HashCode idempotencyKey =
         event.idempotencyKey().map(key -> SentKeys.nameOf(target.queueId(), key)).orElse(null);
     if (idempotencyKey == null && unchecked.isEmpty()) {
-      pack(target, stored);
+      pack(placements, stored);
       return;
     }
-    unchecked.add(new Unchecked(target, stored, idempotencyKey));
+    unchecked.add(new Unchecked(placements, stored, idempotencyKey));
     uncheckedBytes += stored.sizeBytes();
     if (uncheckedBytes >= MAX_BUFFERED_BYTES || unchecked.size() == MAX_UNCHECKED_EVENTS) {
       tx.failOnError(this::check);
+    }
+  }
+
+  /** Adds a group's copies for subscribers, as the last thing before the commit. */
+  void relay(QueueState queue, Group group, List<StoredEvent> relays) {
+    List<Layout> layouts = queue.layoutsForRelaysOf(group);
+    for (StoredEvent relay : relays) {
+      StoredEvent stored = relay.withId(new EventId(tx.id(), ++counter));
+      pack(place(queue.name(), layouts, stored), stored);
+    }
+    tx.announce(Topics.ofEvents(queue.id()));
+    stage();
+  }
+
+  private static List<Placement> place(String queue, List<Layout> layouts, StoredEvent event) {
+    try {
+      return Layout.place(event, layouts);
+    } catch (Misfit e) {
+      throw StoredRouting.refusalOf(
+          e,
+          ", which a group of queue '" + queue + "' routes on.",
+          ". A group of queue '" + queue + "' routes on it.");
+    }
+  }
+
+  private void checkNotLate(String queue, Group group, StoredEvent event) {
+    if (group.hasExpired(event, tx.beganMillis())) {
+      Instant time =
+          Instant.ofEpochMilli(TimeRule.millisOf(group.partitioning().rule().pointOf(event)));
+      throw new LateEventException(
+          "The event's time "
+              + time
+              + " is too late: group '"
+              + group.name()
+              + "' of queue '"
+              + queue
+              + "' has expired the buckets before "
+              + Instant.ofEpochMilli(group.horizonAt(tx.beganMillis()))
+              + ".");
     }
   }
 
@@ -115,16 +152,16 @@ final class EventWriter {
                     .collect(Collectors.toSet()));
     for (Unchecked next : unchecked) {
       if (next.idempotencyKey() == null || fresh.remove(next.idempotencyKey())) {
-        pack(next.target(), next.event());
+        pack(next.placements(), next.event());
       }
     }
     unchecked.clear();
     uncheckedBytes = 0;
   }
 
-  private void pack(Target target, StoredEvent stored) {
-    for (Layout layout : target.layouts()) {
-      packs.add(layout.partitionOf(stored), stored);
+  private void pack(List<Placement> placements, StoredEvent stored) {
+    for (Placement placement : placements) {
+      packs.add(placement, stored);
       if (packs.heapBytes() >= MAX_BUFFERED_BYTES) {
         stage();
         tx.send();
@@ -134,17 +171,20 @@ final class EventWriter {
 
   private Target lookUp(String name) {
     QueueState queue = catalog.queue(tx, name);
-    List<Layout> layouts = queue.activeLayouts();
-    List<String> keys =
-        layouts.stream()
-            .flatMap(layout -> layout.partitioning().rule().requiredKey().stream())
-            .toList();
+
     tx.announce(Topics.ofEvents(queue.id()));
-    return new Target(queue.id(), layouts, keys, queue.limit());
+    return new Target(
+        queue.id(),
+        queue.activeLayouts(),
+        queue.groups().stream().filter(Group::mayExpire).toList(),
+        queue.limit());
   }
 
   private void stage() {
-    packs.partitions().forEach(partition -> tx.announce(Topics.ofPartition(partition)));
+    packs
+        .partitions()
+        .forEach(partition ->
+            tx.announce(Topics.ofPartition(partition.layoutId(), partition.partition())));
     tx.stage(tx.namespace().events(), packs.drain());
   }
 

@@ -9,6 +9,8 @@ import io.lahar.storage.catalog.Group;
 import io.lahar.storage.catalog.QueueState;
 import io.lahar.storage.catalog.Topics;
 import io.lahar.storage.cursor.Progress;
+import io.lahar.storage.keyspace.KeySet;
+import io.lahar.storage.pack.StoredEvent;
 import io.lahar.storage.read.EventsTable;
 import io.lahar.storage.read.Intake;
 import io.lahar.storage.read.RangeReader;
@@ -25,6 +27,7 @@ import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 
 /** Takes a group's events in one transaction, and records what became of them at its commit. */
 public final class GroupReader {
@@ -38,14 +41,22 @@ public final class GroupReader {
   private final Group group;
   private final WaitingRoom room;
   private final RangeReader stream;
+  private final Consumer<List<StoredEvent>> onRelays;
   private final Map<Integer, PartitionTake> takes = new LinkedHashMap<>();
   private final List<TakenBatch<?>> batches = new ArrayList<>();
 
-  public GroupReader(EventsTable events, OpenTransaction tx, QueueState queue, Group group) {
+  /** {@code onRelays} writes the copies for subscribers at the commit, if there are any. */
+  public GroupReader(
+      EventsTable events,
+      OpenTransaction tx,
+      QueueState queue,
+      Group group,
+      Consumer<List<StoredEvent>> onRelays) {
+    this.onRelays = onRelays;
     this.tx = tx;
     this.queue = queue;
     this.group = group;
-    room = new WaitingRoom(tx, group);
+    room = new WaitingRoom(tx, queue.id(), group);
     stream = events.reader(tx, queue, group);
     tx.beforeCommit(this::save);
   }
@@ -54,21 +65,21 @@ public final class GroupReader {
     return group;
   }
 
-  public WaitingRoom room() {
-    return room;
-  }
-
   /** The partitions that it has looked at. */
   public Collection<PartitionTake> takes() {
     return Collections.unmodifiableCollection(takes.values());
   }
 
   /**
-   * Fills a batch from the partitions in turn. Waiting events come if they are due by the given
-   * time.
+   * Fills a batch from the partitions in turn, at the given points. Waiting events come if they are
+   * due by the given time.
    */
   public <T> Taken<T> take(
-      List<Integer> partitions, BatchLimits limits, long dueByMillis, Codec<T> codec) {
+      List<Integer> partitions,
+      KeySet points,
+      BatchLimits limits,
+      long dueByMillis,
+      Codec<? extends T> codec) {
     Intake intake = Intake.of(limits.maxEvents(), limits.maxBytes());
     List<TakenEvent<T>> events = new ArrayList<>();
     // A caller that outlives a failed take must not commit cursors for events that it never saw.
@@ -81,7 +92,7 @@ public final class GroupReader {
                 partitions.get(i), partition -> new PartitionTake(room, partition, progress));
         List<Pending> taken = take.taken();
         int first = taken.size();
-        take.fill(stream, intake, Math.min(dueByMillis, room.nowMillis()));
+        take.fill(stream, points, intake, Math.min(dueByMillis, tx.beganMillis()));
         for (int place = first; place < taken.size(); place++) {
           events.add(new TakenEvent<>(tx, take, place, taken.get(place), codec));
         }
@@ -113,10 +124,13 @@ public final class GroupReader {
   }
 
   private void save() {
-    if (takes.values().stream().anyMatch(PartitionTake::hasFates)) {
+    if (takes.values().stream().anyMatch(take -> !take.fates().isEmpty())) {
       batches.forEach(TakenBatch::checkOrder);
     }
     takes.values().forEach(PartitionTake::save);
+    if (!room.relays().isEmpty()) {
+      onRelays.accept(room.relays());
+    }
     tx.announce(Topics.ofCursors(queue.id()));
   }
 

@@ -4,6 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.lahar.client.Codec;
 import io.lahar.client.ReceivedEvent;
+import io.lahar.storage.keyspace.GeoRule;
+import io.lahar.storage.keyspace.RoutingRule;
 import io.lahar.storage.pack.Metadata;
 import io.lahar.storage.pack.StoredEvent;
 import io.lahar.tx.FormatException;
@@ -19,17 +21,19 @@ import org.jspecify.annotations.Nullable;
 /** An event that decodes only what is asked for. */
 public class StoredView<T> implements ReceivedEvent<T> {
   private final StoredEvent event;
-  private final Codec<T> codec;
+  private final RoutingRule rule;
+  private final Codec<? extends T> codec;
   private @Nullable T value;
 
-  public StoredView(StoredEvent event, Codec<T> codec) {
+  public StoredView(StoredEvent event, RoutingRule rule, Codec<? extends T> codec) {
+    this.rule = rule;
     this.event = event;
     this.codec = codec;
   }
 
   @Override
   public String id() {
-    return event.id().toString();
+    return event.origin().toString();
   }
 
   @Override
@@ -75,8 +79,18 @@ public class StoredView<T> implements ReceivedEvent<T> {
   }
 
   @Override
+  public Optional<String> place() {
+    return rule instanceof GeoRule ? Optional.of(rule.labelOf(event)) : Optional.empty();
+  }
+
+  @Override
+  public Optional<String> subscriber() {
+    return event.subscriber();
+  }
+
+  @Override
   public Instant enqueueTime() {
-    return TransactionIds.timeOf(event.id().writer());
+    return TransactionIds.timeOf(event.origin().writer());
   }
 
   @Override

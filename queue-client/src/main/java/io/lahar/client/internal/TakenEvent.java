@@ -4,6 +4,8 @@ import static com.google.common.base.Preconditions.checkState;
 
 import io.lahar.client.Codec;
 import io.lahar.client.Delivery;
+import io.lahar.storage.catalog.Group;
+import io.lahar.storage.keyspace.Point;
 import io.lahar.storage.waiting.Attempts;
 import io.lahar.storage.waiting.Fate;
 import io.lahar.storage.waiting.PartitionTake;
@@ -16,16 +18,21 @@ import java.util.Optional;
 public final class TakenEvent<T> extends StoredView<T> implements Delivery<T> {
   private final OpenTransaction tx;
   private final PartitionTake take;
-  private final int place;
+  private final int index;
   private final Pending pending;
   private boolean handedOut;
   private boolean undecodable;
 
-  TakenEvent(OpenTransaction tx, PartitionTake take, int place, Pending pending, Codec<T> codec) {
-    super(pending.event(), codec);
+  TakenEvent(
+      OpenTransaction tx,
+      PartitionTake take,
+      int index,
+      Pending pending,
+      Codec<? extends T> codec) {
+    super(pending.event(), take.room().group().partitioning().rule(), codec);
     this.tx = tx;
     this.take = take;
-    this.place = place;
+    this.index = index;
     this.pending = pending;
   }
 
@@ -88,21 +95,30 @@ public final class TakenEvent<T> extends StoredView<T> implements Delivery<T> {
   }
 
   /** Its place among the events that were taken from its partition. */
-  public int place() {
-    return place;
+  public int index() {
+    return index;
+  }
+
+  /** The key among whose events it has an order, if any. */
+  public Optional<Point> orderKey() {
+    return Optional.ofNullable(take.room().keyOf(pending));
+  }
+
+  public Group group() {
+    return take.room().group();
   }
 
   public void decide(Fate fate) {
-    take.decide(place, fate);
+    take.fates().decide(index, fate);
   }
 
   public Optional<Fate> fate() {
-    return take.fateOf(place);
+    return take.fates().of(index);
   }
 
   /** Whether the commit is going to finish it. */
   public boolean finishes() {
-    return take.finishes(place);
+    return take.fates().finishes(index);
   }
 
   public boolean isUndecodable() {
@@ -110,7 +126,7 @@ public final class TakenEvent<T> extends StoredView<T> implements Delivery<T> {
   }
 
   boolean isHeldBack() {
-    return take.isHeldBack(place);
+    return take.fates().isHeldBack(index);
   }
 
   boolean wasHandedOut() {

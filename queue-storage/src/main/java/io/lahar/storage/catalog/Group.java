@@ -1,10 +1,16 @@
 package io.lahar.storage.catalog;
 
+import com.google.common.collect.Collections2;
+import io.lahar.storage.keyspace.KeySet;
 import io.lahar.storage.keyspace.Partitioning;
-import io.lahar.storage.keyspace.StableHash;
+import io.lahar.storage.keyspace.Point;
+import io.lahar.storage.keyspace.TenantRule;
+import io.lahar.storage.keyspace.TimeRule;
+import io.lahar.storage.pack.Relay;
+import io.lahar.storage.pack.StoredEvent;
 import io.lahar.tx.internal.Decoder;
 import io.lahar.tx.internal.Encoder;
-import org.apache.hadoop.hbase.util.Bytes;
+import java.util.Set;
 
 /**
  * A named reader of a queue.
@@ -24,7 +30,8 @@ public record Group(
     long epoch,
     boolean paused,
     long heldUntil,
-    RetryRule retries) {
+    RetryRule retries,
+    Exclusions exclusions) {
   public static Group create(long transactionId, String name, Partitioning partitioning) {
     return new Group(
         transactionId,
@@ -34,7 +41,8 @@ public record Group(
         transactionId,
         false,
         0,
-        RetryRule.DEFAULT);
+        RetryRule.DEFAULT,
+        Exclusions.NONE);
   }
 
   /** Stands in for a group that does not exist, to read a queue as one would. */
@@ -44,34 +52,82 @@ public record Group(
 
   /** What each of its rows starts with, in any table. */
   public byte[] rowPrefix() {
-    return Bytes.add(new byte[] {(byte) StableHash.of(id)}, Bytes.toBytes(id));
+    return Records.prefixOf(id);
   }
 
-  public Group resized(long transactionId, int partitions) {
-    Partitioning resized = new Partitioning(partitioning.rule(), partitions);
-    return new Group(id, name, resized, transactionId, epoch, paused, heldUntil, retries);
+  public Relay.Audience audience() {
+    return new Relay.Audience(id, epoch);
+  }
+
+  /** Those of the points that are not a paused tenant's. */
+  public KeySet unpaused(KeySet points) {
+    Set<String> tenants = exclusions.pausedTenants();
+    return tenants.isEmpty()
+        ? points
+        : points.minus(KeySet.of(Collections2.transform(tenants, TenantRule::rangeOf)));
+  }
+
+  public boolean mayExpire() {
+    return exclusions.lifeMillis() > 0 || exclusions.expiredBeforeMillis() > Exclusions.NEVER;
+  }
+
+  /** Where the oldest bucket that has not expired starts. */
+  public long horizonAt(long nowMillis) {
+    return mayExpire() && partitioning.rule() instanceof TimeRule time
+        ? time.bucketStartOf(exclusions.horizonAt(nowMillis))
+        : Long.MIN_VALUE;
+  }
+
+  public boolean hasExpired(StoredEvent event, long nowMillis) {
+    Point point = mayExpire() ? partitioning.rule().pointOf(event) : Point.FIRST;
+    return !point.equals(Point.FIRST) && TimeRule.millisOf(point) < horizonAt(nowMillis);
+  }
+
+  public KeySet expiredAt(long nowMillis) {
+    return mayExpire() ? TimeRule.between(Long.MIN_VALUE, horizonAt(nowMillis)) : KeySet.NONE;
+  }
+
+  public Group repartitioned(long transactionId, Partitioning changed) {
+    return new Group(
+        id, name, changed, transactionId, epoch, paused, heldUntil, retries, exclusions);
   }
 
   public Group rewound(long transactionId) {
     return new Group(
-        id, name, partitioning, transactionId, transactionId, paused, heldUntil, retries);
+        id,
+        name,
+        partitioning,
+        transactionId,
+        transactionId,
+        paused,
+        heldUntil,
+        retries,
+        exclusions);
   }
 
   public Group withPaused(boolean newPaused) {
-    return new Group(id, name, partitioning, generation, epoch, newPaused, heldUntil, retries);
+    return new Group(
+        id, name, partitioning, generation, epoch, newPaused, heldUntil, retries, exclusions);
   }
 
   public Group withRetries(RetryRule rule) {
-    return new Group(id, name, partitioning, generation, epoch, paused, heldUntil, rule);
+    return new Group(
+        id, name, partitioning, generation, epoch, paused, heldUntil, rule, exclusions);
+  }
+
+  public Group withExclusions(Exclusions changed) {
+    return new Group(
+        id, name, partitioning, generation, epoch, paused, heldUntil, retries, changed);
   }
 
   Group withHold(long until) {
-    return new Group(id, name, partitioning, generation, epoch, paused, until, retries);
+    return new Group(id, name, partitioning, generation, epoch, paused, until, retries, exclusions);
   }
 
   void writeTo(Encoder out) {
     partitioning.writeTo(out.number(id).text(name));
     retries.writeTo(out.number(generation).number(epoch).flag(paused).number(heldUntil));
+    exclusions.writeTo(out);
   }
 
   static Group readFrom(Decoder in) {
@@ -83,6 +139,7 @@ public record Group(
         in.number(),
         in.flag(),
         in.number(),
-        RetryRule.readFrom(in));
+        RetryRule.readFrom(in),
+        Exclusions.readFrom(in));
   }
 }

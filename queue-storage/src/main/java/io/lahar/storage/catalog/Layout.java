@@ -1,12 +1,21 @@
 package io.lahar.storage.catalog;
 
+import io.lahar.storage.keyspace.Misfit;
 import io.lahar.storage.keyspace.Partitioning;
+import io.lahar.storage.keyspace.Point;
+import io.lahar.storage.keyspace.StableHash;
+import io.lahar.storage.keyspace.TimeRule;
+import io.lahar.storage.pack.Placement;
 import io.lahar.storage.pack.StoredEvent;
 import io.lahar.storage.pack.StoredPartition;
 import io.lahar.tx.internal.Decoder;
 import io.lahar.tx.internal.Encoder;
 import io.lahar.tx.internal.Snapshot;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.OptionalLong;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * One way in which a queue's events are stored. A transaction writes each event to every layout
@@ -19,7 +28,7 @@ import java.util.List;
  * @param id the id of the transaction that made it, so it is never reused and no writer is older
  * @param completeAfter while it is active, every transaction with a greater id writes to it
  * @param ruleCompleteAfter while it is active, every transaction with a greater id writes to it or
- *     to another layout with its routing rule
+ *     to another layout whose routing rule its own refines
  * @param lastWriter no transaction with a greater id writes to it
  */
 public record Layout(
@@ -35,14 +44,47 @@ public record Layout(
   static Layout create(long id, Partitioning partitioning, List<Layout> activeBefore) {
     long ruleCompleteAfter =
         activeBefore.stream()
-            .filter(layout -> layout.partitioning.rule().equals(partitioning.rule()))
+            .filter(layout -> partitioning.rule().refines(layout.partitioning.rule()))
             .mapToLong(Layout::ruleCompleteAfter)
             .reduce(UNBOUNDED, Math::min);
     return new Layout(id, partitioning, true, UNBOUNDED, ruleCompleteAfter, UNBOUNDED);
   }
 
-  public StoredPartition partitionOf(StoredEvent event) {
-    return new StoredPartition(id, partitioning.partitionOf(partitioning.rule().pointOf(event)));
+  /** Where an event is written: once to each partition of each layout that has a copy of it. */
+  public static List<Placement> place(StoredEvent event, List<Layout> layouts) throws Misfit {
+    List<Placement> placements = new ArrayList<>(layouts.size());
+    for (Layout layout : layouts) {
+      int first = placements.size();
+      for (StoredEvent copy : layout.partitioning.rule().copiesOf(event)) {
+        Placement placement = layout.placeCopy(copy);
+        if (placements.lastIndexOf(placement) < first) {
+          placements.add(placement);
+        }
+      }
+    }
+    return placements;
+  }
+
+  public Stream<StoredPartition> stripesOf(int partition) {
+    return IntStream.range(0, partitioning.stripesOf(partition))
+        .mapToObj(stripe -> stripeOf(partition, stripe));
+  }
+
+  private Placement placeCopy(StoredEvent copy) throws Misfit {
+    Point point = partitioning.rule().place(copy);
+    int partition = partitioning.partitionOf(point);
+    int stripes = partitioning.stripesOf(partition);
+    int stripe = stripes == 1 ? 0 : Math.floorMod(StableHash.of(copy.id().writer()), stripes);
+    return new Placement(
+        stripeOf(partition, stripe),
+        partitioning.rule() instanceof TimeRule time
+            ? OptionalLong.of(time.bucketOf(TimeRule.millisOf(point)))
+            : OptionalLong.empty());
+  }
+
+  private StoredPartition stripeOf(int partition, int stripe) {
+    return new StoredPartition(
+        id, partition, partition * partitioning.stripesOf(partition) + stripe);
   }
 
   Layout deactivated() {

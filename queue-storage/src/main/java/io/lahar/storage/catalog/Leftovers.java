@@ -8,29 +8,45 @@ import org.apache.hadoop.hbase.HConstants;
 import org.apache.hadoop.hbase.util.Bytes;
 
 /**
- * The waiting events and dead letters that a drop or a rewind left behind. They may be too many for
- * its transaction, so the catalog lists their prefixes for housekeeping.
+ * The rows that a drop or a rewind left behind. They may be too many for its transaction, so the
+ * catalog lists their prefixes for housekeeping.
  */
 public final class Leftovers {
-  private static final byte[] PREFIX = {'x'};
   private static final int ROWS_PER_TRANSACTION = 10_000;
 
+  /** The tables that can have leftovers. */
+  public enum Place {
+    WAITING('x'),
+    ROUTING('y');
+
+    private final byte tag;
+
+    Place(char tag) {
+      this.tag = (byte) tag;
+    }
+  }
+
+  private final byte[] listPrefix;
   private final Records list;
   private final Records rows;
 
-  public Leftovers(TransactionScope tx) {
+  public Leftovers(TransactionScope tx, Place place) {
+    listPrefix = new byte[] {place.tag};
     list = new Records(tx.table(tx.namespace().catalog()));
-    rows = new Records(tx.table(tx.namespace().waiting()));
+    rows =
+        new Records(
+            tx.table(place == Place.WAITING ? tx.namespace().waiting() : tx.namespace().routing()));
   }
 
   public void add(byte[] prefix) {
-    list.put(Bytes.add(PREFIX, prefix), HConstants.EMPTY_BYTE_ARRAY);
+    list.put(Bytes.add(listPrefix, prefix), HConstants.EMPTY_BYTE_ARRAY);
   }
 
   public List<byte[]> prefixes() {
     List<byte[]> prefixes = new ArrayList<>();
     list.forEachUnder(
-        PREFIX, row -> prefixes.add(Bytes.tail(row.getRow(), row.getRow().length - PREFIX.length)));
+        listPrefix,
+        row -> prefixes.add(Bytes.tail(row.getRow(), row.getRow().length - listPrefix.length)));
     return prefixes;
   }
 
@@ -44,7 +60,7 @@ public final class Leftovers {
     if (found.size() == ROWS_PER_TRANSACTION) {
       return Optional.of(found.get(found.size() - 1));
     }
-    list.delete(Bytes.add(PREFIX, prefix));
+    list.delete(Bytes.add(listPrefix, prefix));
     return Optional.empty();
   }
 }

@@ -1,10 +1,14 @@
 package io.lahar.storage.catalog;
 
+import com.google.common.collect.Sets;
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import io.lahar.storage.cursor.Progress;
 import io.lahar.storage.keyspace.KeyRange;
 import io.lahar.storage.keyspace.Partitioning;
+import io.lahar.storage.keyspace.TenantRule;
 import io.lahar.tx.internal.client.TransactionScope;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** One change to a queue and its cursors, within a transaction. */
 public final class QueueEdit {
@@ -32,6 +36,7 @@ public final class QueueEdit {
     Triggers triggers = Triggers.read(tx);
     // Always written, so that a trigger which is made meanwhile conflicts.
     triggers.where(trigger -> !trigger.queue().equals(queue.name())).save(tx);
+    new Leftovers(tx, Leftovers.Place.ROUTING).add(Records.prefixOf(queue.id()));
     catalog.delete(queue);
   }
 
@@ -53,13 +58,19 @@ public final class QueueEdit {
     tx.announce(Topics.ofCursors(queue.id()));
   }
 
-  public void resize(String name, int partitions) {
+  /**
+   * Gives a group new bounds, and perhaps a rule that refines its own. Returns the group as it then
+   * is.
+   */
+  @CanIgnoreReturnValue
+  public Group repartition(String name, Partitioning partitioning) {
     Group before = queue.group(name);
-    Group after = before.resized(tx.id(), partitions);
+    Group after = before.repartitioned(tx.id(), partitioning);
     catalog.save(queue.withGroup(tx.id(), after));
     List<Progress> progress = Progress.recut(catalog.progress(before), after.partitioning());
     catalog.deleteProgress(before);
     catalog.saveProgress(after, progress);
+    return after;
   }
 
   public void setLimit(BacklogLimit limit) {
@@ -78,8 +89,24 @@ public final class QueueEdit {
     catalog.save(queue.withGroup(tx.id(), queue.group(name).withRetries(rule)));
   }
 
+  public void setExclusions(String name, Exclusions exclusions) {
+    Group group = queue.group(name);
+    catalog.save(queue.withGroup(tx.id(), group.withExclusions(exclusions)));
+    // A tenant that is resumed has events which no commit will tell the workers of.
+    for (String tenant :
+        Sets.difference(group.exclusions().pausedTenants(), exclusions.pausedTenants())) {
+      tx.announce(Topics.ofEvents(queue.id()));
+      group
+          .partitioning()
+          .overlapping(TenantRule.rangeOf(tenant))
+          .forEach(
+              partition -> tx.announce(Topics.ofPartition(queue.layoutOf(group).id(), partition)));
+    }
+  }
+
   private void discardRows(Group group) {
     catalog.deleteProgress(group);
-    new Leftovers(tx).add(group.rowPrefix());
+    Stream.of(Leftovers.Place.values())
+        .forEach(place -> new Leftovers(tx, place).add(group.rowPrefix()));
   }
 }

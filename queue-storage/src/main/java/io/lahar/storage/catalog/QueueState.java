@@ -76,6 +76,16 @@ public record QueueState(
         .orElseThrow();
   }
 
+  /**
+   * The layouts in which a graph group may ever look for its subscribers' copies: a resize can move
+   * it to one that exists.
+   */
+  public List<Layout> layoutsForRelaysOf(Group group) {
+    return activeLayouts().stream()
+        .filter(layout -> layout.partitioning().rule().equals(group.partitioning().rule()))
+        .toList();
+  }
+
   /** Adds a group, or replaces the one of the same name. */
   public QueueState withGroup(long transactionId, Group group) {
     List<Group> changed = new ArrayList<>(groupsExcept(group.name()));

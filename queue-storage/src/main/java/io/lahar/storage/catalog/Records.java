@@ -3,6 +3,7 @@ package io.lahar.storage.catalog;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.collect.Streams;
+import io.lahar.storage.keyspace.StableHash;
 import io.lahar.tx.RowScanner;
 import io.lahar.tx.TransactionalTable;
 import java.util.ArrayList;
@@ -15,6 +16,7 @@ import org.apache.hadoop.hbase.client.Put;
 import org.apache.hadoop.hbase.client.Result;
 import org.apache.hadoop.hbase.client.Scan;
 import org.apache.hadoop.hbase.filter.KeyOnlyFilter;
+import org.apache.hadoop.hbase.util.Bytes;
 
 /** One of Lahar's transactional tables, each of whose rows is one value. */
 public final class Records {
@@ -76,6 +78,11 @@ public final class Records {
         table.scan(range(start, end).setFilter(new KeyOnlyFilter()).setLimit(most))) {
       return Streams.stream(rows).map(Result::getRow).toList();
     }
+  }
+
+  /** What the rows of a queue or a group start with. */
+  public static byte[] prefixOf(long id) {
+    return Bytes.add(new byte[] {(byte) StableHash.of(id)}, Bytes.toBytes(id));
   }
 
   /** The first row after all that have the prefix. */

@@ -1,7 +1,6 @@
 package io.lahar.storage.catalog;
 
 import io.lahar.storage.keyspace.StableHash;
-import io.lahar.storage.pack.StoredPartition;
 
 /** The topics on which commits are announced. They are hints: unrelated ones may be equal. */
 public final class Topics {
@@ -10,8 +9,8 @@ public final class Topics {
   private Topics() {}
 
   /** Events were added to this partition. */
-  public static long ofPartition(StoredPartition partition) {
-    return (StableHash.of(partition.layoutId()) + partition.partition()) & MASK;
+  public static long ofPartition(long layoutId, int partition) {
+    return (StableHash.of(layoutId) + partition) & MASK;
   }
 
   /** Events were added to the queue. */

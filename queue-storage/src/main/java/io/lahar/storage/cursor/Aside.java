@@ -26,10 +26,18 @@ public record Aside(List<Shelf> shelves, HeldKeys held, long retrying, long dela
         .orElse(Long.MAX_VALUE);
   }
 
-  /** Whether no retry is to come, and no delayed event is due. */
-  public boolean isIdleAt(long millis) {
-    return nextDueMillis() > millis
-        && shelves.stream().noneMatch(shelf -> shelf.name().kind() == Shelf.Kind.RETRIES);
+  /**
+   * Whether no retry is to come, and no delayed event is due. Parked events count only for a reader
+   * who wants them all.
+   */
+  public boolean isIdleAt(long millis, boolean wantsAll) {
+    return shelves.stream()
+        .noneMatch(shelf ->
+            switch (shelf.name().kind()) {
+              case RETRIES -> true;
+              case DELAYS -> shelf.first().dueMillis() <= millis;
+              case PARKED -> wantsAll;
+            });
   }
 
   Aside within(KeyRange range, boolean withCounts) {

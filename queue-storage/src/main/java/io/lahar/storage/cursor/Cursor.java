@@ -45,6 +45,17 @@ public record Cursor(Snapshot done, Snapshot target, EventId position) {
     return at(target);
   }
 
+  public boolean sharesWindowWith(Cursor other) {
+    return done.equals(other.done) && target.equals(other.target);
+  }
+
+  /** Whether reading on would bring it to the other. */
+  public boolean isBehind(Cursor other) {
+    return sharesWindowWith(other)
+        ? other.position.isAfter(position)
+        : other.done.union(target).equals(other.done);
+  }
+
   public boolean inWindow(long writer) {
     return target.hasEnded(writer) && !done.hasEnded(writer);
   }

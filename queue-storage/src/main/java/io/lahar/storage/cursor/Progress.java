@@ -6,6 +6,7 @@ import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Streams;
 import io.lahar.storage.keyspace.KeyRange;
+import io.lahar.storage.keyspace.KeySet;
 import io.lahar.storage.keyspace.Partitioning;
 import io.lahar.storage.keyspace.Point;
 import io.lahar.tx.internal.Decoder;
@@ -18,12 +19,12 @@ import java.util.Deque;
 import java.util.List;
 
 /**
- * The cursors of one partition, in key order. There is one, but for a while after a resize has
- * merged ranges. Neighbours that become equal join.
+ * The cursors of one partition, in key order. There is one, unless a resize has merged ranges or
+ * some points are read apart from the others. Neighbours that become equal join.
  *
  * @param aside what the cursors have passed, and is not finished
  */
-public record Progress(List<Span> spans, Aside aside) {
+public record Progress(List<Span> spans, Aside aside, Rota rota, Meter meter) {
   private static final int VERSION = 1;
 
   /** A range and its cursor. */
@@ -33,12 +34,12 @@ public record Progress(List<Span> spans, Aside aside) {
     spans = joinEqualNeighbours(spans);
   }
 
-  public Progress(List<Span> spans) {
-    this(spans, Aside.NOTHING);
+  public Progress(List<Span> spans, Aside aside) {
+    this(spans, aside, Rota.NONE, Meter.NEW);
   }
 
   public static Progress at(KeyRange range, Snapshot done) {
-    return new Progress(List.of(new Span(range, Cursor.at(done))));
+    return new Progress(List.of(new Span(range, Cursor.at(done))), Aside.NOTHING);
   }
 
   /** Cuts a group's progress along new bounds. Every point keeps its cursor. */
@@ -63,8 +64,53 @@ public record Progress(List<Span> spans, Aside aside) {
     return Streams.zip(pieces.stream(), asides.stream(), Progress::new).toList();
   }
 
-  public Progress withAside(Aside changed) {
-    return new Progress(spans, changed);
+  public Progress with(Aside changed) {
+    return new Progress(spans, changed, rota, meter);
+  }
+
+  public Progress with(Rota changed) {
+    return new Progress(spans, aside, changed, meter);
+  }
+
+  public Progress with(Meter changed) {
+    return new Progress(spans, aside, rota, changed);
+  }
+
+  /** Gives a new cursor to those of the points that are in this partition. */
+  public Progress with(KeySet points, Cursor cursor) {
+    List<Span> changed = new ArrayList<>();
+    for (Span span : spans) {
+      Point rest = span.range().start();
+      for (KeyRange piece : points.within(span.range()).ranges()) {
+        if (!piece.start().equals(rest)) {
+          changed.add(new Span(new KeyRange(requireNonNull(rest), piece.start()), span.cursor()));
+        }
+        changed.add(new Span(piece, cursor));
+        rest = piece.end();
+      }
+      if (rest != null && !rest.equals(span.range().end())) {
+        changed.add(new Span(new KeyRange(rest, span.range().end()), span.cursor()));
+      }
+    }
+    return new Progress(changed, aside, rota, meter);
+  }
+
+  /** The different cursors that the points have, in key order. */
+  public List<Cursor> cursorsOf(KeySet points) {
+    return spans.stream()
+        .filter(span -> points.overlaps(span.range()))
+        .map(Span::cursor)
+        .distinct()
+        .toList();
+  }
+
+  /** Those of the points that have the cursor. */
+  public KeySet pointsAt(Cursor cursor, KeySet points) {
+    return KeySet.of(
+        spans.stream()
+            .filter(span -> span.cursor().equals(cursor))
+            .flatMap(span -> points.within(span.range()).ranges().stream())
+            .toList());
   }
 
   /** The transactions that are finished in every span. */
@@ -75,31 +121,19 @@ public record Progress(List<Span> spans, Aside aside) {
         .orElseThrow();
   }
 
-  /** Where the span that is furthest ahead is going. */
-  public Snapshot furthestTarget() {
-    return spans.stream().map(span -> span.cursor().target()).reduce(Snapshot::union).orElseThrow();
+  /** Whether the points have nothing left that the snapshot can see. */
+  public boolean hasReached(Snapshot snapshot, KeySet points) {
+    Cursor there = Cursor.at(snapshot);
+    return spans.stream()
+        .allMatch(span -> span.cursor().equals(there) || !points.overlaps(span.range()));
   }
 
-  /** Gives a new cursor to a range that starts where one of the spans does, and lies within it. */
-  public Progress with(KeyRange range, Cursor cursor) {
-    List<Span> changed = new ArrayList<>();
-    for (Span span : spans) {
-      if (!span.range().start().equals(range.start())) {
-        changed.add(span);
-        continue;
-      }
-      changed.add(new Span(range, cursor));
-      if (!range.equals(span.range())) {
-        changed.add(
-            new Span(new KeyRange(requireNonNull(range.end()), span.range().end()), span.cursor()));
-      }
-    }
-    return new Progress(changed, aside);
-  }
-
-  /** Whether nothing that the snapshot can see is left. */
   public boolean hasReached(Snapshot snapshot) {
-    return spans.size() == 1 && spans.get(0).cursor().equals(Cursor.at(snapshot));
+    return hasReached(snapshot, KeySet.ALL);
+  }
+
+  public KeyRange range() {
+    return new KeyRange(spans.get(0).range().start(), spans.get(spans.size() - 1).range().end());
   }
 
   public byte[] encode() {
@@ -112,6 +146,8 @@ public record Progress(List<Span> spans, Aside aside) {
                   span.cursor().writeTo(item);
                 });
     aside.writeTo(out);
+    rota.writeTo(out);
+    meter.writeTo(out);
     return out.finish();
   }
 
@@ -121,11 +157,7 @@ public record Progress(List<Span> spans, Aside aside) {
     if (spans.isEmpty()) {
       throw in.damaged("it has no cursor");
     }
-    return new Progress(spans, Aside.readFrom(in));
-  }
-
-  private KeyRange range() {
-    return new KeyRange(spans.get(0).range().start(), spans.get(spans.size() - 1).range().end());
+    return new Progress(spans, Aside.readFrom(in), Rota.readFrom(in), Meter.readFrom(in));
   }
 
   private static List<Span> joinEqualNeighbours(List<Span> spans) {

@@ -17,7 +17,10 @@ public record Shelf(Name name, KeyRange range, TimerId first) {
   /** What a shelf's timers are for. The order is part of the stored format. */
   public enum Kind {
     RETRIES,
-    DELAYS
+    DELAYS,
+
+    /** What was due, but paused or outside the times that a take asked for. */
+    PARKED
   }
 
   /** A shelf is filled by one partition of one generation of its group. */

@@ -8,8 +8,8 @@ import org.jspecify.annotations.Nullable;
 public record KeyRange(Point start, @Nullable Point end) {
   public static final KeyRange ALL = new KeyRange(Point.FIRST, null);
 
-  /** Holds the events that lack the key of a hashed routing, and no others. */
-  public static final KeyRange LACKING_KEY = new KeyRange(Point.FIRST, Point.ofHash(0));
+  /** Holds the events that do not fit a routing, and no others. */
+  public static final KeyRange MISFITS = new KeyRange(Point.FIRST, Point.of(new byte[1]));
 
   public boolean contains(Point point) {
     return start.compareTo(point) <= 0 && endsAfter(point);
@@ -35,7 +35,11 @@ public record KeyRange(Point start, @Nullable Point end) {
   }
 
   public static KeyRange readFrom(Decoder in) {
-    return new KeyRange(Point.readFrom(in), in.optional(Point::readFrom));
+    KeyRange range = new KeyRange(Point.readFrom(in), in.optional(Point::readFrom));
+    if (!range.endsAfter(range.start)) {
+      throw in.damaged("a range ends before it starts");
+    }
+    return range;
   }
 
   private boolean endsAfter(Point point) {

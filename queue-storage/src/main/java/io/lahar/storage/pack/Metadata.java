@@ -1,12 +1,10 @@
 package io.lahar.storage.pack;
 
-import com.google.common.collect.ImmutableMap;
 import io.lahar.tx.internal.Decoder;
 import io.lahar.tx.internal.Encoder;
 import java.nio.ByteBuffer;
 import java.time.Instant;
 import java.util.Map;
-import java.util.function.Function;
 import org.apache.hadoop.hbase.HConstants;
 import org.jspecify.annotations.Nullable;
 
@@ -52,8 +50,8 @@ public record Metadata(
     Decoder in = new Decoder(FORMAT, bytes);
     return new Metadata(
         readDue(in),
-        readMap(in, Decoder::bytes),
-        readMap(in, Decoder::text),
+        in.map(Decoder::bytes),
+        in.map(Decoder::text),
         in.optional(Decoder::text),
         in.optional(Metadata::readTime));
   }
@@ -78,12 +76,6 @@ public record Metadata(
       in.skip(in.count());
     }
     return null;
-  }
-
-  private static <V> Map<String, V> readMap(Decoder in, Function<Decoder, V> valueReader) {
-    return ImmutableMap.<String, V>builder()
-        .putAll(in.list(entry -> Map.entry(entry.text(), valueReader.apply(entry))))
-        .buildKeepingLast();
   }
 
   private static long readDue(Decoder in) {

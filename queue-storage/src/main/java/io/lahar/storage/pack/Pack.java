@@ -11,7 +11,7 @@ import java.util.List;
  *
  * <pre>
  * pack  = version, codec, count of events, sum of their sizes, event...
- * event = counter, length, metadata, length, payload
+ * event = counter, copy, relay, length, metadata, length, payload
  * </pre>
  */
 public final class Pack {
@@ -37,22 +37,15 @@ public final class Pack {
 
   public static byte[] encode(List<StoredEvent> events) {
     int eventBytes = 0;
-    int framingBytes = 0;
+    int encodedBytes = 0;
     for (StoredEvent event : events) {
       eventBytes += event.sizeBytes();
-      framingBytes +=
-          Encoder.sizeOf(event.id().counter())
-              + Encoder.sizeOf(event.metadata().remaining())
-              + Encoder.sizeOf(event.payload().remaining());
+      encodedBytes += event.encodedBytes();
     }
     int headerBytes = 2 + Encoder.sizeOf(events.size()) + Encoder.sizeOf(eventBytes);
-    Encoder out = new Encoder(headerBytes + framingBytes + eventBytes);
+    Encoder out = new Encoder(headerBytes + encodedBytes);
     out.number(VERSION).number(UNCOMPRESSED).number(events.size()).number(eventBytes);
-    for (StoredEvent event : events) {
-      out.number(event.id().counter());
-      out.number(event.metadata().remaining()).raw(event.metadata());
-      out.number(event.payload().remaining()).raw(event.payload());
-    }
+    events.forEach(event -> event.writeTo(out));
     return out.finish();
   }
 
@@ -68,7 +61,7 @@ public final class Pack {
   public List<StoredEvent> events() {
     List<StoredEvent> events = new ArrayList<>(count);
     for (int i = 0; i < count; i++) {
-      events.add(new StoredEvent(new EventId(writer, in.number()), in.view(), in.view()));
+      events.add(StoredEvent.readFrom(writer, in));
     }
     if (in.hasMore()) {
       throw in.damaged("bytes follow the last event");

@@ -6,6 +6,7 @@ import io.lahar.tx.internal.client.CellWrite;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -20,7 +21,7 @@ public final class PackBuffer {
   public static final int DEFAULT_PACK_BYTES = 128 << 10;
 
   private static final byte[] FAMILY_BYTES = FAMILY.getBytes(UTF_8);
-  private static final int FRAMING_BYTES = 8;
+
   private static final int HEAP_OVERHEAD_BYTES = 200;
 
   private static final class OpenPack {
@@ -31,6 +32,7 @@ public final class PackBuffer {
   private final int maxPackBytes;
   private final Map<StoredPartition, OpenPack> open = new HashMap<>();
   private final List<CellWrite> sealed = new ArrayList<>();
+  private final Set<BucketMark> marked = new HashSet<>();
   private long heapBytes;
 
   public PackBuffer(int maxPackBytes) {
@@ -38,15 +40,17 @@ public final class PackBuffer {
   }
 
   /** Events must be added in the order of their ids. */
-  public void add(StoredPartition partition, StoredEvent event) {
+  public void add(Placement placement, StoredEvent event) {
+    StoredPartition partition = placement.partition();
+    placement.bucket().ifPresent(bucket -> mark(new BucketMark(partition, bucket), event.id()));
     OpenPack pack = open.computeIfAbsent(partition, unused -> new OpenPack());
-    int bytes = event.sizeBytes() + FRAMING_BYTES;
+    int bytes = event.encodedBytes();
     if (!pack.events.isEmpty() && pack.bytes + bytes > maxPackBytes) {
       seal(partition, pack);
     }
     pack.events.add(event);
     pack.bytes += bytes;
-    heapBytes += event.sizeBytes() + HEAP_OVERHEAD_BYTES;
+    heapBytes += bytes + HEAP_OVERHEAD_BYTES;
   }
 
   /** Roughly the heap that the buffered events take. */
@@ -59,14 +63,27 @@ public final class PackBuffer {
     return Collections.unmodifiableSet(open.keySet());
   }
 
-  /** Empties the buffer, and returns a cell for each pack. */
+  /** Empties the buffer, and returns a cell for each pack and mark. */
   public List<CellWrite> drain() {
     open.forEach(this::seal);
     List<CellWrite> cells = List.copyOf(sealed);
     open.clear();
     sealed.clear();
+    marked.clear();
     heapBytes = 0;
     return cells;
+  }
+
+  private void mark(BucketMark mark, EventId id) {
+    if (marked.add(mark)) {
+      sealed.add(
+          new CellWrite(
+              mark.rowOf(id),
+              FAMILY_BYTES,
+              HConstants.EMPTY_BYTE_ARRAY,
+              HConstants.EMPTY_BYTE_ARRAY));
+      heapBytes += HEAP_OVERHEAD_BYTES;
+    }
   }
 
   private void seal(StoredPartition partition, OpenPack pack) {

@@ -1,18 +1,29 @@
 package io.lahar.storage.read;
 
+import static java.util.Objects.requireNonNull;
+
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import io.lahar.storage.catalog.Catalog;
 import io.lahar.storage.catalog.Group;
 import io.lahar.storage.catalog.QueueState;
 import io.lahar.storage.cursor.Progress;
 import io.lahar.storage.keyspace.KeyRange;
+import io.lahar.storage.keyspace.KeySet;
 import io.lahar.storage.keyspace.Partitioning;
+import io.lahar.storage.traffic.Load;
 import io.lahar.tx.internal.client.OpenTransaction;
 import java.util.List;
 import java.util.LongSummaryStatistics;
+import java.util.concurrent.atomic.LongAdder;
+import java.util.function.LongConsumer;
 
 /** Counts a queue's unfinished events as one transaction sees them, without their payloads. */
 public final class Backlog {
   private static final int IDS_PER_READ = 100_000;
+  private static final int KEYS_PER_GROUP = 32_768;
+  private static final int LEAST_KEYS_PER_READ = 16;
+  private static final int KEY_BYTES_PER_READ = 1 << 20;
+  private static final int READS_PER_SAMPLE = 4;
 
   private final EventsTable events;
   private final OpenTransaction tx;
@@ -24,32 +35,87 @@ public final class Backlog {
     this.queue = queue;
   }
 
-  /** Sums up the writer of each unfinished event of a partition, until it has seen so many. */
-  public LongSummaryStatistics writers(Group group, Progress from, long most) {
-    return writers(group, from, most, Long.MAX_VALUE);
+  /**
+   * Sums up the writer of each unfinished event of a partition, and adds a sample of their keys to
+   * a load.
+   *
+   * <p>It reads keys at the front and then at ever wider gaps, so the sample stays small.
+   */
+  public LongSummaryStatistics survey(Group group, Progress from, Load load) {
+    RangeReader reader = events.reader(tx, queue, group);
+    int keysPerRead =
+        Math.max(
+            LEAST_KEYS_PER_READ, KEYS_PER_GROUP / READS_PER_SAMPLE / group.partitioning().count());
+    LongSummaryStatistics writers = new LongSummaryStatistics();
+    Progress progress = from;
+    while (!progress.hasReached(tx.snapshot())) {
+      long before = writers.getCount();
+      Intake sample = Intake.ofMetadata(keysPerRead, KEY_BYTES_PER_READ);
+      progress = reader.take(progress, tx.snapshot(), sample);
+      sample.events().forEach(event -> writers.accept(event.origin().writer()));
+      progress = walk(reader, progress, before / READS_PER_SAMPLE, writers);
+      load.add(group.partitioning().rule(), sample.events(), writers.getCount() - before);
+    }
+    return writers;
   }
 
   /** How many events in the stream a group would skip, if it went on from the given writer. */
   public long before(Group group, long firstWriter) {
-    return new Catalog(tx)
-        .progress(group).stream()
-            .mapToLong(progress -> writers(group, progress, Long.MAX_VALUE, firstWriter).getCount())
-            .sum();
+    LongAdder skipped = new LongAdder();
+    for (Progress progress : new Catalog(tx).progress(group)) {
+      walk(
+          events.reader(tx, queue, group),
+          progress,
+          Long.MAX_VALUE,
+          writer -> skipped.add(writer < firstWriter ? 1 : 0));
+    }
+    return skipped.sum();
   }
 
-  private LongSummaryStatistics writers(Group group, Progress from, long most, long below) {
-    RangeReader reader = events.reader(tx, queue, group);
-    LongSummaryStatistics writers = new LongSummaryStatistics();
-    Progress progress = from;
-    while (!progress.hasReached(tx.snapshot()) && writers.getCount() < most) {
-      Intake intake = Intake.ofIds((int) Math.min(IDS_PER_READ, most - writers.getCount()));
-      progress = reader.take(progress, tx.snapshot(), intake);
-      intake.events().stream()
-          .mapToLong(event -> event.id().writer())
-          .filter(writer -> writer < below)
-          .forEach(writers);
+  /** How many events in the stream the group has yet to reach in a range that has an end. */
+  public long within(Group group, KeyRange range) {
+    LongAdder count = new LongAdder();
+    for (Progress progress :
+        Progress.recut(
+            new Catalog(tx).progress(group),
+            Partitioning.at(
+                group.partitioning().rule(),
+                List.of(range.start(), requireNonNull(range.end()))))) {
+      if (range.encloses(progress.range())) {
+        walk(
+            events.reader(tx, queue, group), progress, Long.MAX_VALUE, writer -> count.increment());
+      }
     }
-    return writers;
+    return count.sum();
+  }
+
+  /**
+   * Whether the points that are not paused have nothing left but events that are not due. Any retry
+   * in their partitions counts.
+   */
+  public boolean isDrained(Group group, KeySet points) {
+    KeySet wanted = group.unpaused(points);
+    RangeReader reader = events.reader(tx, queue, group);
+    return new Catalog(tx)
+        .progress(group).stream()
+            .filter(progress -> wanted.overlaps(progress.range()))
+            .allMatch(progress ->
+                progress.aside().isIdleAt(tx.beganMillis(), wanted.encloses(progress.range()))
+                    && reader.next(progress, wanted, tx.snapshot(), Intake.ofIds(1)).isEmpty());
+  }
+
+  /** Passes on the writers of up to so many events, and returns the progress after those. */
+  @CanIgnoreReturnValue
+  private Progress walk(RangeReader reader, Progress from, long most, LongConsumer writers) {
+    Progress progress = from;
+    long left = most;
+    while (left > 0 && !progress.hasReached(tx.snapshot())) {
+      Intake intake = Intake.ofIds((int) Math.min(IDS_PER_READ, left));
+      progress = reader.take(progress, tx.snapshot(), intake);
+      intake.events().forEach(event -> writers.accept(event.origin().writer()));
+      left -= intake.events().size();
+    }
+    return progress;
   }
 
   /** How many events a queue with no group keeps for its first, up to a most. */
@@ -70,16 +136,17 @@ public final class Backlog {
   }
 
   private long count(Group group, List<Progress> partitions, long most) {
-    long count =
+    LongAdder count = new LongAdder();
+    count.add(
         Math.min(
             most,
             partitions.stream()
                 .map(Progress::aside)
                 .mapToLong(aside -> aside.retrying() + aside.delayed())
-                .sum());
-    for (Progress progress : partitions) {
-      count += writers(group, progress, most - count).getCount();
-    }
-    return count;
+                .sum()));
+    RangeReader reader = events.reader(tx, queue, group);
+    partitions.forEach(
+        progress -> walk(reader, progress, most - count.sum(), writer -> count.increment()));
+    return count.sum();
   }
 }

@@ -13,6 +13,9 @@ import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.LongConsumer;
+import java.util.function.Predicate;
+import org.apache.hadoop.hbase.Cell;
 import org.apache.hadoop.hbase.TableName;
 import org.apache.hadoop.hbase.client.AdvancedScanResultConsumer;
 import org.apache.hadoop.hbase.client.Result;
@@ -35,39 +38,74 @@ public final class EventsTable implements PackScanner {
 
   /** Reads the queue by the group's routing, with the transaction's invalid list. */
   public RangeReader reader(OpenTransaction tx, QueueState queue, Group group) {
-    return new RangeReader(this, occupancy, queue.layouts(), queue.layoutOf(group), tx.invalid());
+    return new RangeReader(
+        this,
+        occupancy,
+        queue.layouts(),
+        queue.layoutOf(group),
+        group,
+        tx.beganMillis(),
+        tx.invalid());
   }
 
   @Override
   public List<PackPart> scan(byte[] startRow, byte[] stopRow, PackQuery query) {
-    Scan scan =
-        Guard.add(new Scan())
-            .withStartRow(startRow)
-            .withStopRow(stopRow)
-            .setReadType(Scan.ReadType.PREAD)
-            .setCacheBlocks(false)
+    List<PackPart> parts = new ArrayList<>();
+    // A scan that reopens, or goes on into the next region, would start with a fresh quota.
+    run(
+        scanOf(startRow, stopRow, StoredPartition.writerOf(startRow))
             .setMaxResultSize(MAX_RESULT_BYTES)
-            .setAttribute(PackQuery.ATTRIBUTE, query.encode());
-    // A pack's timestamp is its writer, so this spares HBase a seek in each older store file.
-    scan.setColumnFamilyTimeRange(FAMILY, StoredPartition.writerOf(startRow), Long.MAX_VALUE);
+            .setAttribute(PackQuery.ATTRIBUTE, query.encode()),
+        cell -> {
+          PackPart part = PackPart.of(cell);
+          parts.add(part);
+          return part.withheld() == null;
+        });
+    return parts;
+  }
+
+  @Override
+  public void scan(byte[] startRow, byte[] stopRow, MarkQuery query, LongConsumer writers) {
+    run(
+        scanOf(startRow, stopRow, query.firstWriter())
+            .setAttribute(MarkQuery.ATTRIBUTE, query.encode()),
+        cell -> {
+          writers.accept(cell.getTimestamp());
+          return true;
+        });
+  }
+
+  // A row's timestamp is its writer, so the time range spares HBase a seek in each older store
+  // file.
+  private static Scan scanOf(byte[] startRow, byte[] stopRow, long firstWriter) {
+    return Guard.add(new Scan())
+        .withStartRow(startRow)
+        .withStopRow(stopRow)
+        .setReadType(Scan.ReadType.PREAD)
+        .setCacheBlocks(false)
+        .setColumnFamilyTimeRange(FAMILY, firstWriter, Long.MAX_VALUE);
+  }
+
+  private void run(Scan scan, Predicate<Cell> goesOnAfter) {
     TableName table = cluster.namespace().events();
-    Collector collector = new Collector();
+    Collector collector = new Collector(goesOnAfter);
     cluster.reader(table).scan(scan, collector);
     // Each call of the scan has the timeout. The whole may take longer, if it passes over much.
-    return cluster.join(table, collector.result, ChronoUnit.FOREVER.getDuration());
+    var unused = cluster.join(table, collector.ended, ChronoUnit.FOREVER.getDuration());
   }
 
   private static final class Collector implements AdvancedScanResultConsumer {
-    final CompletableFuture<List<PackPart>> result = new CompletableFuture<>();
-    private final List<PackPart> parts = new ArrayList<>();
+    final CompletableFuture<Boolean> ended = new CompletableFuture<>();
+    private final Predicate<Cell> goesOnAfter;
 
-    // A scan that reopens, or goes on into the next region, would start with a fresh quota.
+    Collector(Predicate<Cell> goesOnAfter) {
+      this.goesOnAfter = goesOnAfter;
+    }
+
     @Override
     public void onNext(Result[] rows, ScanController controller) {
       for (Result row : rows) {
-        PackPart part = PackPart.of(row.rawCells()[0]);
-        parts.add(part);
-        if (part.withheld() != null) {
+        if (!goesOnAfter.test(row.rawCells()[0])) {
           controller.terminate();
           onComplete();
           return;
@@ -77,12 +115,12 @@ public final class EventsTable implements PackScanner {
 
     @Override
     public void onError(Throwable error) {
-      result.completeExceptionally(error);
+      ended.completeExceptionally(error);
     }
 
     @Override
     public void onComplete() {
-      result.complete(parts);
+      ended.complete(true);
     }
   }
 }

@@ -9,26 +9,46 @@ import java.util.List;
  * A batch that is being filled. Its first event may be of any size, so that none blocks a queue.
  */
 public final class Intake {
+  private static final int MOST_EVENTS_PER_LOOK = 20_000;
+
   private final List<StoredEvent> events = new ArrayList<>();
   private final int maxEvents;
   private final int maxBytes;
-  private final boolean idsOnly;
+  private final Detail detail;
+
   private long bytes;
   private boolean refused;
+  private boolean takesNothing;
 
-  private Intake(int maxEvents, int maxBytes, boolean idsOnly) {
+  private Intake(int maxEvents, int maxBytes, Detail detail) {
     this.maxEvents = maxEvents;
     this.maxBytes = maxBytes;
-    this.idsOnly = idsOnly;
+    this.detail = detail;
   }
 
   public static Intake of(int maxEvents, int maxBytes) {
-    return new Intake(maxEvents, maxBytes, false);
+    return new Intake(maxEvents, maxBytes, Detail.WHOLE);
   }
 
   /** Takes events without their payloads and metadata. */
   public static Intake ofIds(int maxEvents) {
-    return new Intake(maxEvents, Integer.MAX_VALUE, true);
+    return new Intake(maxEvents, Integer.MAX_VALUE, Detail.IDS);
+  }
+
+  /** Refuses the first event, so that a take only moves up to that. */
+  static Intake ofNothing() {
+    Intake intake = ofIds(1);
+    intake.takesNothing = true;
+    return intake;
+  }
+
+  /** Takes events without their payloads. */
+  public static Intake ofMetadata(int maxEvents, int maxBytes) {
+    return new Intake(maxEvents, maxBytes, Detail.METADATA);
+  }
+
+  public int maxEvents() {
+    return maxEvents;
   }
 
   public List<StoredEvent> events() {
@@ -45,14 +65,28 @@ public final class Intake {
   }
 
   /** An empty intake for events of which only some may end up in this one. */
-  public Intake lookingAhead(int count) {
-    return new Intake(count, (int) (maxBytes - bytes), idsOnly);
+  public Intake lookingAhead() {
+    return new Intake(eventsLeft(), (int) (maxBytes - bytes), detail);
   }
 
-  /** Adds the event if it fits, and is full from then on if it does not. */
+  /**
+   * The next look after one that was not enough. So a long stretch of events that are passed over
+   * takes few reads.
+   */
+  public Intake lookingFurtherThan(Intake last) {
+    return new Intake(
+        Math.min(8 * last.maxEvents, MOST_EVENTS_PER_LOOK), (int) (maxBytes - bytes), detail);
+  }
+
+  /** Whether the event fits. If it does not, the intake is full from then on. */
+  public boolean checkRoomFor(StoredEvent event) {
+    refused = takesNothing || isFull() || event.sizeBytes() > largestNextEvent();
+    return !refused;
+  }
+
+  /** Adds the event if {@linkplain #checkRoomFor there is room}. */
   public boolean offer(StoredEvent event) {
-    if (isFull() || event.sizeBytes() > largestNextEvent()) {
-      refuse();
+    if (!checkRoomFor(event)) {
       return false;
     }
     events.add(event);
@@ -65,8 +99,8 @@ public final class Intake {
     refused = true;
   }
 
-  boolean idsOnly() {
-    return idsOnly;
+  Detail detail() {
+    return detail;
   }
 
   /**

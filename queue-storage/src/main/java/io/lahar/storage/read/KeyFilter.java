@@ -1,23 +1,32 @@
 package io.lahar.storage.read;
 
-import io.lahar.storage.keyspace.KeyRange;
+import io.lahar.storage.keyspace.KeySet;
 import io.lahar.storage.keyspace.RoutingRule;
+import io.lahar.storage.pack.Relay;
 import io.lahar.storage.pack.StoredEvent;
 import io.lahar.tx.internal.Decoder;
 import io.lahar.tx.internal.Encoder;
+import java.util.List;
 
-/** Picks the events that a routing rule puts in a range. */
-public record KeyFilter(RoutingRule rule, KeyRange range) {
-  boolean accepts(StoredEvent event) {
-    return range.contains(rule.pointOf(event));
+/** Picks the deliveries that a routing rule puts at some points, for one group. */
+public record KeyFilter(RoutingRule rule, KeySet points, Relay.Audience audience) {
+  List<StoredEvent> copiesOf(StoredEvent event) {
+    Relay relay = event.relay();
+    return relay == null || relay.audience().equals(audience) ? rule.copiesOf(event) : List.of();
+  }
+
+  boolean accepts(StoredEvent copy) {
+    return points.contains(rule.pointOf(copy));
   }
 
   void writeTo(Encoder out) {
     rule.writeTo(out);
-    range.writeTo(out);
+    points.writeTo(out);
+    audience.writeTo(out);
   }
 
   static KeyFilter readFrom(Decoder in) {
-    return new KeyFilter(RoutingRule.readFrom(in), KeyRange.readFrom(in));
+    return new KeyFilter(
+        RoutingRule.readFrom(in), KeySet.readFrom(in), Relay.Audience.readFrom(in));
   }
 }

@@ -16,9 +16,14 @@ import org.jspecify.annotations.Nullable;
  *     nothing has returned all there is.
  */
 public record PackPart(long writer, ByteBuffer pack, @Nullable EventId withheld) {
-  /** In a scan's result, the cell's qualifier holds the counter of the withheld event, if any. */
+  /**
+   * In a scan's result, the cell's qualifier holds the counter and the copy of the withheld event,
+   * if any.
+   */
   public byte[] qualifier() {
-    return withheld == null ? HConstants.EMPTY_BYTE_ARRAY : Bytes.toBytes(withheld.counter());
+    return withheld == null
+        ? HConstants.EMPTY_BYTE_ARRAY
+        : Bytes.add(Bytes.toBytes(withheld.counter()), Bytes.toBytes(withheld.copy()));
   }
 
   public static PackPart of(Cell cell) {
@@ -27,6 +32,8 @@ public record PackPart(long writer, ByteBuffer pack, @Nullable EventId withheld)
     return new PackPart(
         writer,
         ByteBuffer.wrap(cell.getValueArray(), cell.getValueOffset(), cell.getValueLength()),
-        qualifier.length == 0 ? null : new EventId(writer, Bytes.toLong(qualifier)));
+        qualifier.length == 0
+            ? null
+            : new EventId(writer, Bytes.toLong(qualifier), Bytes.toInt(qualifier, Long.BYTES)));
   }
 }

@@ -1,12 +1,17 @@
 package io.lahar.storage.read;
 
+import io.lahar.storage.catalog.Group;
 import io.lahar.storage.catalog.Layout;
 import io.lahar.storage.cursor.Cursor;
 import io.lahar.storage.cursor.Progress;
 import io.lahar.storage.keyspace.KeyRange;
+import io.lahar.storage.keyspace.KeySet;
 import io.lahar.storage.keyspace.Partitioning;
 import io.lahar.storage.keyspace.Point;
+import io.lahar.storage.keyspace.RoutingRule;
+import io.lahar.storage.keyspace.TimeRule;
 import io.lahar.storage.pack.EventId;
+import io.lahar.storage.pack.Relay;
 import io.lahar.storage.pack.StoredEvent;
 import io.lahar.storage.pack.StoredPartition;
 import io.lahar.tx.internal.IdSet;
@@ -14,6 +19,7 @@ import io.lahar.tx.internal.InvalidList;
 import io.lahar.tx.internal.Snapshot;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 import java.util.PriorityQueue;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -34,36 +40,91 @@ public final class RangeReader {
   private final Occupancy occupancy;
   private final List<Layout> layouts;
   private final Layout home;
+  private final Relay.Audience audience;
+  private final KeySet expired;
   private final InvalidList invalid;
 
-  /** The layouts and the invalid list must be those of the reading transaction. */
+  /**
+   * The layouts, the group, the time and the invalid list must be those of the reading transaction.
+   */
   public RangeReader(
       PackScanner scanner,
       Occupancy occupancy,
       List<Layout> layouts,
       Layout home,
+      Group group,
+      long nowMillis,
       InvalidList invalid) {
     this.occupancy = occupancy;
     this.scanner = scanner;
     this.layouts = layouts;
     this.home = home;
     this.invalid = invalid;
+    audience = group.audience();
+    expired = group.expiredAt(nowMillis);
   }
 
   /** Fills the intake from a partition, up to the snapshot, and returns the progress after that. */
   public Progress take(Progress from, Snapshot now, Intake intake) {
+    return take(from, KeySet.ALL, now, intake);
+  }
+
+  /**
+   * As {@link #take(Progress, Snapshot, Intake)}, but leaves the cursors of other points where they
+   * are.
+   */
+  public Progress take(Progress from, KeySet points, Snapshot now, Intake intake) {
     Progress progress = from;
-    while (!intake.isFull() && !progress.hasReached(now)) {
-      // All spans go to one goal before any takes the next, and so they join.
-      Snapshot goal = goalOf(progress, now);
-      Progress.Span span =
-          progress.spans().stream()
-              .filter(next -> !next.cursor().equals(Cursor.at(goal)))
+    while (!intake.isFull() && !progress.hasReached(now, points)) {
+      // All cursors go to one goal before any takes the next, and so they join.
+      List<Cursor> cursors = progress.cursorsOf(points);
+      Snapshot goal = goalOf(cursors, now);
+      Cursor lagging =
+          cursors.stream().filter(next -> !next.equals(Cursor.at(goal))).findFirst().orElseThrow();
+      progress =
+          advance(
+              progress,
+              progress.pointsAt(lagging, points),
+              lagging.isAtRest() ? lagging.towards(goal) : lagging,
+              EventId.END,
+              intake);
+    }
+    return progress;
+  }
+
+  /** The events that a take would get. */
+  public List<StoredEvent> next(Progress from, KeySet points, Snapshot now, Intake intake) {
+    var unused = take(from, points, now, intake);
+    return intake.events();
+  }
+
+  /**
+   * Reads what the points have left behind the leader, and no further. So they end up at its
+   * cursor.
+   */
+  Progress follow(Progress from, KeySet points, Cursor leader, Intake intake) {
+    Progress progress = from;
+    while (!intake.isFull()) {
+      Cursor lagging =
+          progress.cursorsOf(points).stream()
+              .filter(next -> next.isBehind(leader))
               .findFirst()
-              .orElseThrow();
-      Cursor cursor = span.cursor().isAtRest() ? span.cursor().towards(goal) : span.cursor();
-      KeyRange piece = firstPieceOf(span.range(), cursor);
-      progress = progress.with(piece, read(piece, cursor, intake));
+              .orElse(null);
+      if (lagging == null) {
+        break;
+      }
+      Cursor cursor =
+          lagging.isAtRest()
+              ? lagging.towards(
+                  lagging.done().equals(leader.done()) ? leader.target() : leader.done())
+              : lagging;
+      progress =
+          advance(
+              progress,
+              progress.pointsAt(lagging, points),
+              cursor,
+              cursor.sharesWindowWith(leader) ? leader.position() : EventId.END,
+              intake);
     }
     return progress;
   }
@@ -71,32 +132,37 @@ public final class RangeReader {
   /**
    * What may lie in other layouts gets a window of its own, so that later ones are a plain scan.
    */
-  private Snapshot goalOf(Progress progress, Snapshot now) {
-    Snapshot target = progress.furthestTarget();
-    if (!progress.hasReached(target)) {
+  private Snapshot goalOf(List<Cursor> cursors, Snapshot now) {
+    Snapshot target = cursors.stream().map(Cursor::target).reduce(Snapshot::union).orElseThrow();
+    if (!cursors.equals(List.of(Cursor.at(target)))) {
       return target;
     }
     Snapshot older = target.union(now.intersect(Snapshot.upTo(home.completeAfter())));
     return older.equals(target) ? now : older;
   }
 
-  private KeyRange firstPieceOf(KeyRange range, Cursor cursor) {
-    KeyRange piece = range;
+  private Progress advance(
+      Progress progress, KeySet points, Cursor cursor, EventId until, Intake intake) {
+    KeySet piece = firstPieceOf(points, cursor);
+    return progress.with(piece, read(piece.minus(expired), cursor, until, intake));
+  }
+
+  private KeySet firstPieceOf(KeySet points, Cursor cursor) {
+    KeySet piece = points;
     for (Layout layout : layouts) {
       Partitioning stored = layout.partitioning();
-      int beyond = stored.partitionOf(range.start()) + MOST_PARTITIONS_MERGED;
+      int beyond = stored.partitionOf(points.first()) + MOST_PARTITIONS_MERGED;
       if (beyond < stored.count() && isAligned(layout) && isNeeded(layout, cursor)) {
-        piece = piece.intersect(new KeyRange(Point.FIRST, stored.rangeOf(beyond).start()));
+        piece = piece.within(new KeyRange(Point.FIRST, stored.rangeOf(beyond).start()));
       }
     }
     return piece;
   }
 
-  private Cursor read(KeyRange range, Cursor from, Intake intake) {
+  private Cursor read(KeySet points, Cursor from, EventId until, Intake intake) {
     PriorityQueue<Lane> lanes = new PriorityQueue<>(Comparator.comparing(Lane::head));
-    layouts.forEach(layout -> lanes.addAll(lanesOf(layout, range, from)));
+    layouts.forEach(layout -> lanes.addAll(lanesOf(layout, points, from)));
     IdSet invalidInWindow = lanes.isEmpty() ? IdSet.EMPTY : invalidIn(from);
-
     EventId position = from.position();
     while (!lanes.isEmpty()) {
       if (intake.isFull()) {
@@ -110,13 +176,14 @@ public final class RangeReader {
         int scans = 1 + (int) lanes.stream().filter(other -> other.mayHold(head.writer())).count();
         Quota quota = intake.quota(scans, isNext);
         boolean fetched =
-            lane.fetch(scanner, from.after(position), invalidInWindow, quota, intake.idsOnly());
+            lane.fetch(
+                scanner, from.after(position), until, invalidInWindow, quota, intake.detail());
         if (!fetched && isNext && lane.hasMore() && lane.head().equals(head)) {
           intake.refuse();
         }
       } else if (head.isAfter(position)) {
         if (!intake.offer(event)) {
-          return from.after(position);
+          return from.after(head.predecessor());
         }
         position = head;
       }
@@ -124,31 +191,49 @@ public final class RangeReader {
         lanes.add(lane);
       }
     }
-    return from.arrived();
+    return until.equals(EventId.END) ? from.arrived() : from.after(until);
   }
 
-  private List<Lane> lanesOf(Layout layout, KeyRange range, Cursor cursor) {
-    if (!isNeeded(layout, cursor)) {
+  private List<Lane> lanesOf(Layout layout, KeySet points, Cursor cursor) {
+    if (points.isEmpty() || !isNeeded(layout, cursor)) {
       return List.of();
     }
     Partitioning stored = layout.partitioning();
     boolean aligned = isAligned(layout);
     long lastWriter = lastWriterIn(layout, cursor);
-    Stream<Integer> partitions =
+    Stream<StoredPartition> partitions =
         aligned
-            ? stored.overlapping(range).boxed()
-            : occupancy.of(layout, cursor, lastWriter, scanner).stream();
+            ? points.ranges().stream()
+                .flatMapToInt(stored::overlapping)
+                .distinct()
+                .boxed()
+                .flatMap(layout::stripesOf)
+            : occupancy.partitionsOf(layout, cursor, lastWriter, scanner).stream();
+    RoutingRule rule = home.partitioning().rule();
+    Optional<TimeRule.Buckets> buckets =
+        aligned && rule instanceof TimeRule time ? time.bucketsOf(points) : Optional.empty();
     return partitions
         .map(partition -> {
-          boolean whole = range.encloses(aligned ? stored.rangeOf(partition) : KeyRange.ALL);
-          KeyFilter keys = whole ? null : new KeyFilter(home.partitioning().rule(), range);
-          return new Lane(new StoredPartition(layout.id(), partition), lastWriter, keys);
+          boolean asStored =
+              !rule.makesCopies()
+                  && !stored.rule().makesCopies()
+                  && points.encloses(
+                      aligned ? stored.rangeOf(partition.partition()) : KeyRange.ALL);
+          return new Lane(
+              partition,
+              lastWriter,
+              asStored ? null : new KeyFilter(rule, points, audience),
+              from ->
+                  buckets
+                      .map(wanted -> occupancy.writersOf(partition, wanted, cursor, from, scanner))
+                      .orElse(Shortlist.OPEN));
         })
         .toList();
   }
 
   private boolean isAligned(Layout layout) {
-    return layout.partitioning().rule().equals(home.partitioning().rule());
+    return layout.id() == home.id()
+        || home.partitioning().rule().refines(layout.partitioning().rule());
   }
 
   private boolean isNeeded(Layout layout, Cursor cursor) {
@@ -160,7 +245,7 @@ public final class RangeReader {
    */
   private long lastWriterIn(Layout layout, Cursor cursor) {
     long last = Math.min(layout.lastWriter(), cursor.target().readPointer());
-    return layout.equals(home)
+    return layout.id() == home.id()
         ? last
         : Math.min(last, isAligned(layout) ? home.completeAfter() : home.ruleCompleteAfter());
   }

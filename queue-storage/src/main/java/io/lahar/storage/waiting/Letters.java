@@ -9,7 +9,6 @@ import io.lahar.storage.catalog.QueueState;
 import io.lahar.storage.catalog.Records;
 import io.lahar.storage.catalog.Topics;
 import io.lahar.storage.pack.EventId;
-import io.lahar.storage.pack.StoredPartition;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.atomic.LongAdder;
@@ -34,7 +33,7 @@ public final class Letters {
 
   /** Some of those after an id. There are none only if none is left. */
   public List<Letter> after(EventId id) {
-    byte[] start = rowOf(new EventId(id.writer(), id.counter() + 1));
+    byte[] start = rowOf(new EventId(id.writer(), id.counter(), id.copy() + 1));
     return room.rows.page(start, Records.endOf(prefix), PAGE_ROWS, PAGE_BYTES).rows().stream()
         .map(row -> Letter.decode(row.value()))
         .toList();
@@ -61,8 +60,7 @@ public final class Letters {
           PartitionTake take = new PartitionTake(room, partition, progress);
           take.release(byPartition.get(partition), replay);
           take.save();
-          room.tx.announce(
-              Topics.ofPartition(new StoredPartition(queue.layoutOf(group).id(), partition)));
+          room.tx.announce(Topics.ofPartition(queue.layoutOf(group).id(), partition));
         });
     letters.forEach(letter -> room.rows.delete(rowOf(letter.id())));
     room.tx.announce(Topics.ofEvents(queue.id()));
@@ -73,6 +71,9 @@ public final class Letters {
   }
 
   private byte[] rowOf(EventId id) {
-    return Bytes.add(prefix, Bytes.toBytes(id.writer()), Bytes.toBytes(id.counter()));
+    return Bytes.add(
+        new byte[][] {
+          prefix, Bytes.toBytes(id.writer()), Bytes.toBytes(id.counter()), Bytes.toBytes(id.copy())
+        });
   }
 }

@@ -9,6 +9,7 @@ import io.lahar.tx.FormatException;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
+import java.util.function.Consumer;
 import org.apache.hadoop.hbase.util.Bytes;
 import org.jspecify.annotations.Nullable;
 
@@ -34,6 +35,7 @@ final class Line {
   private long appendedBytes;
   private @Nullable EventId blocker;
   private boolean hasTimer;
+  private boolean parked;
   private long added;
 
   Line(WaitingRoom room, Point key, LineRecord record) {
@@ -70,6 +72,19 @@ final class Line {
 
   void onTimerCleared() {
     hasTimer = false;
+  }
+
+  /** Has it looked at again in a while, and not as soon as its first event is due. */
+  void park() {
+    parked = true;
+  }
+
+  /** Passes on all its events. Its timer must go too. */
+  void drainTo(Consumer<Pending> heir) {
+    for (Pending next = peek(); next != null; next = peek()) {
+      remove();
+      heir.accept(next);
+    }
   }
 
   @Nullable Pending peek() {
@@ -111,7 +126,11 @@ final class Line {
       return;
     }
     if (!hasTimer && blocker == null) {
-      timers.wake(key, Math.max(requireNonNull(peek()).dueMillis(), room.nowMillis()));
+      if (parked) {
+        timers.park(key);
+      } else {
+        timers.wake(key, Math.max(requireNonNull(peek()).dueMillis(), room.tx.beganMillis()));
+      }
     }
     if (firstChunk == nextChunk) {
       front.descendingIterator().forEachRemaining(back::addFirst);

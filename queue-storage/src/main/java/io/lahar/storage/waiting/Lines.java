@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.atomic.LongAdder;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.apache.hadoop.hbase.client.Result;
 import org.apache.hadoop.hbase.util.Bytes;
@@ -83,19 +84,26 @@ final class Lines {
     return read.getOrDefault(key, LineRecord.EMPTY);
   }
 
-  private static HeldKeys list(WaitingRoom room, KeyRange range) {
+  static void forEachKey(WaitingRoom room, KeyRange range, Consumer<Point> visitor) {
     byte[] prefix = room.row(WaitingRoom.Section.LINES);
     byte[] end =
         range.end() == null ? Records.endOf(prefix) : Bytes.add(prefix, range.end().toBytes());
-    Set<Point> first = new HashSet<>();
-    LongAdder count = new LongAdder();
     room.rows.forEachKey(
         Bytes.add(prefix, range.start().toBytes()),
         end,
-        row -> {
+        row -> visitor.accept(Point.of(Bytes.tail(row, row.length - prefix.length))));
+  }
+
+  private static HeldKeys list(WaitingRoom room, KeyRange range) {
+    Set<Point> first = new HashSet<>();
+    LongAdder count = new LongAdder();
+    forEachKey(
+        room,
+        range,
+        key -> {
           count.increment();
           if (first.size() <= HeldKeys.MOST_LISTED) {
-            first.add(Point.of(Bytes.tail(row, row.length - prefix.length)));
+            first.add(key);
           }
         });
     return new HeldKeys(count.sum(), HeldKeys.of(first).listed());

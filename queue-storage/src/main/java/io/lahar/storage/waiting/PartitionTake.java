@@ -1,28 +1,28 @@
 package io.lahar.storage.waiting;
 
-import com.google.common.collect.ListMultimap;
 import com.google.common.collect.Lists;
-import com.google.common.collect.MultimapBuilder;
-import com.google.common.collect.Multimaps;
 import com.google.common.math.LongMath;
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import io.lahar.storage.catalog.Catalog;
+import io.lahar.storage.cursor.Meter;
 import io.lahar.storage.cursor.Progress;
+import io.lahar.storage.cursor.Rota;
 import io.lahar.storage.cursor.Shelf;
 import io.lahar.storage.keyspace.KeyRange;
+import io.lahar.storage.keyspace.KeySet;
 import io.lahar.storage.keyspace.Point;
+import io.lahar.storage.keyspace.TenantRule;
 import io.lahar.storage.pack.StoredEvent;
 import io.lahar.storage.read.Intake;
 import io.lahar.storage.read.RangeReader;
+import io.lahar.storage.read.Turns;
+import io.lahar.storage.traffic.SampleRing;
 import io.lahar.tx.internal.Snapshot;
 import java.math.RoundingMode;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
-import org.jspecify.annotations.Nullable;
 
 /**
  * All that one transaction does to one partition. It takes the events that are due and then those
@@ -33,17 +33,19 @@ public final class PartitionTake {
   // Delays are rounded up to this, so that events which are due together share rows.
   private static final long SLOT_MILLIS = 100;
   private static final int KEYS_PER_LOOKUP = 1_000;
-  private static final int MOST_EVENTS_PER_SKIP = 20_000;
 
   private final WaitingRoom room;
   private final int partition;
   private final Progress before;
   private final Timers timers;
   private final Lines lines;
+
+  private final Fates fates;
   private final List<Pending> taken = new ArrayList<>();
-  private final Map<Integer, Fate> fates = new HashMap<>();
-  private final Map<Point, Integer> stoppedAt = new HashMap<>();
   private Progress progress;
+
+  // The points whose events may be delivered now.
+  private KeySet wanted = KeySet.NONE;
 
   public PartitionTake(WaitingRoom room, int partition, Progress progress) {
     this.room = room;
@@ -51,7 +53,13 @@ public final class PartitionTake {
     this.progress = progress;
     before = progress;
     timers = new Timers(room, partition, progress.aside().shelves());
-    lines = new Lines(room, room.group.partitioning().rangeOf(partition), progress.aside().held());
+    lines = new Lines(room, progress.range(), progress.aside().held());
+
+    fates = new Fates(room, taken);
+  }
+
+  public WaitingRoom room() {
+    return room;
   }
 
   public int partition() {
@@ -68,55 +76,54 @@ public final class PartitionTake {
     return progress;
   }
 
-  /** The events to deliver. Their places here name them in the other methods. */
+  /** The events to deliver. Their places here name them among the fates. */
   public List<Pending> taken() {
     return Collections.unmodifiableList(taken);
   }
 
-  /** Takes what is due by the given time, and then new events. */
-  public void fill(RangeReader stream, Intake intake, long dueByMillis) {
-    if (takeDue(intake, dueByMillis)) {
+  public Fates fates() {
+    return fates;
+  }
+
+  /** Whether the stream has nothing more for what was asked. */
+  public boolean isCaughtUp() {
+    return progress.hasReached(room.tx.snapshot(), wanted);
+  }
+
+  /**
+   * Takes what is due by the given time, and then new events, at those of the points that are not
+   * paused.
+   */
+  public void fill(RangeReader stream, KeySet points, Intake intake, long dueByMillis) {
+    wanted = room.group.unpaused(points.within(progress.range()));
+    int first = taken.size();
+    boolean hasTenants = room.rule() instanceof TenantRule;
+    // A flood may be in a line too. New events cannot overtake a line, but they could a due delay.
+    if (hasTenants && !progress.rota().floodIsNext() && !timers.hasDelaysDue(dueByMillis)) {
+      takeNew(stream, intake, dueByMillis);
+      var unused = takeDue(intake, dueByMillis);
+    } else if (takeDue(intake, dueByMillis)) {
       takeNew(stream, intake, dueByMillis);
     }
-  }
-
-  public Optional<Point> keyOf(int place) {
-    return Optional.ofNullable(room.keyOf(taken.get(place)));
-  }
-
-  public Optional<Fate> fateOf(int place) {
-    return Optional.ofNullable(fates.get(place));
-  }
-
-  public boolean hasFates() {
-    return !fates.isEmpty();
-  }
-
-  public void decide(int place, Fate fate) {
-    fates.put(place, fate);
-    Point key = keyStoppedBy(fate);
-    if (key != null) {
-      stoppedAt.merge(key, place, Math::min);
+    if (hasTenants) {
+      progress =
+          progress.with(
+              intake.isFull() || !isCaughtUp()
+                  ? Turns.next(
+                      progress,
+                      wanted,
+                      Lists.transform(taken.subList(first, taken.size()), room::pointOf))
+                  : Rota.NONE);
     }
-  }
-
-  /** Whether an earlier event of its key will wait, so that it must too. */
-  public boolean isHeldBack(int place) {
-    return !stoppedAt.isEmpty()
-        && stoppedAt.getOrDefault(room.keyOf(taken.get(place)), place) < place;
-  }
-
-  /** Whether the commit is going to finish it. */
-  public boolean finishes(int place) {
-    return fates.isEmpty() || (!fates.containsKey(place) && !isHeldBack(place));
   }
 
   /** Writes the partition's new state. Call it once, last. */
   public void save() {
-    if (hasFates()) {
-      carryOutFates();
-    }
-    progress = progress.withAside(lines.save(before.aside(), timers));
+    fates.carryOut(partition, lines, timers);
+    Meter meter =
+        new SampleRing(room.tx, room.group)
+            .record(partition, progress.meter(), Lists.transform(taken, Pending::event));
+    progress = progress.with(lines.save(before.aside(), timers)).with(meter);
     new Catalog(room.tx).saveProgress(room.group, partition, progress);
   }
 
@@ -125,7 +132,8 @@ public final class PartitionTake {
     prefetchLines(Lists.transform(letters, Letter::event));
     for (Letter letter : letters) {
       Pending again =
-          new Pending(letter.event().event(), room.tx.id(), room.nowMillis(), Attempts.NONE);
+          new Pending(
+              letter.event().event(), room.tx.id(), room.tx.beganMillis(), Attempts.NONE, null);
       Point key = room.keyOf(again);
       if (key != null && lines.holds(key) && letter.id().equals(lines.open(key).blocker())) {
         lines.open(key).setBlocker(null);
@@ -174,21 +182,40 @@ public final class PartitionTake {
   private void takeFrom(Line line, Intake intake, long dueByMillis) {
     line.onTimerCleared();
     for (Pending next = line.peek();
-        next != null && next.dueMillis() <= dueByMillis && deliver(next, intake);
+        next != null && next.dueMillis() <= dueByMillis && !room.isWornOut();
         next = line.peek()) {
-      line.remove();
+      if (room.hasExpired(next)) {
+        line.remove();
+      } else if (!wanted.contains(room.pointOf(next))) {
+        line.park();
+        return;
+      } else if (intake.checkRoomFor(next.event())) {
+        line.remove();
+        if (!deliver(next, intake, List.of())) {
+          return;
+        }
+      } else {
+        return;
+      }
     }
   }
 
   /** Returns whether it has dealt with all of the timer's events that are this partition's. */
   private boolean takeFrom(Timers.Due timer, Intake intake) {
-    prefetchLines(timer.content().events());
+    List<Pending> events = timer.content().events();
+    prefetchLines(events);
     List<Pending> left = new ArrayList<>();
     boolean finished = true;
-    for (Pending pending : timer.content().events()) {
-      boolean own = timer.shelf().range().contains(room.pointOf(pending));
-      if (own && finished) {
-        finished = joinsLine(pending) || deliver(pending, intake);
+    for (int i = 0; i < events.size(); i++) {
+      Pending pending = events.get(i);
+      Point point = room.pointOf(pending);
+      boolean own = timer.shelf().range().contains(point);
+      if (own && finished && !room.hasExpired(pending) && !joinsLine(pending)) {
+        if (wanted.contains(point)) {
+          finished = offer(events, i, intake);
+        } else {
+          park(pending);
+        }
       }
       if (!own || !finished) {
         left.add(pending);
@@ -198,23 +225,21 @@ public final class PartitionTake {
     return finished;
   }
 
-  // A stretch of events that all have to wait is passed in growing steps.
   private void takeNew(RangeReader stream, Intake intake, long dueByMillis) {
     Snapshot now = room.tx.snapshot();
-    int step = intake.eventsLeft();
-    while (!intake.isFull() && !room.isWornOut() && !progress.hasReached(now)) {
-      Intake read = intake.lookingAhead(step);
-      Progress after = stream.take(progress, now, read);
+    for (Intake read = intake.lookingAhead();
+        !intake.isFull() && !room.isWornOut() && !isCaughtUp();
+        read = intake.lookingFurtherThan(read)) {
+      Progress after = Turns.take(stream, progress, wanted, now, read);
       int used = admit(read.events(), intake, dueByMillis);
       if (used == read.events().size()) {
         progress = after;
       } else if (used > 0) {
-        progress = stream.take(progress, now, Intake.ofIds(used));
+        progress = Turns.take(stream, progress, wanted, now, Intake.ofIds(used));
       }
       if (read.isFull() && !intake.events().isEmpty()) {
         intake.refuse();
       }
-      step = Math.min(8 * step, MOST_EVENTS_PER_SKIP);
     }
   }
 
@@ -224,12 +249,13 @@ public final class PartitionTake {
     for (List<StoredEvent> some : Lists.partition(events, KEYS_PER_LOOKUP)) {
       List<Pending> arrivals = some.stream().map(this::arriving).toList();
       prefetchLines(arrivals);
-      for (Pending pending : arrivals) {
+      for (int i = 0; i < arrivals.size(); i++) {
+        Pending pending = arrivals.get(i);
         if (room.isWornOut()) {
           return used;
         } else if (pending.dueMillis() > dueByMillis) {
           timers.add(Shelf.Kind.DELAYS, pending);
-        } else if (!joinsLine(pending) && !deliver(pending, intake)) {
+        } else if (!joinsLine(pending) && !offer(arrivals, i, intake)) {
           return used;
         }
         used++;
@@ -241,7 +267,8 @@ public final class PartitionTake {
   private Pending arriving(StoredEvent event) {
     long dueMillis =
         LongMath.divide(event.dueMillis(), SLOT_MILLIS, RoundingMode.CEILING) * SLOT_MILLIS;
-    return new Pending(event, room.group.epoch(), dueMillis, Attempts.NONE);
+    return new Pending(
+        event, room.group.epoch(), dueMillis, Attempts.NONE, room.fanOut.startOf(event));
   }
 
   private void prefetchLines(List<Pending> events) {
@@ -259,40 +286,42 @@ public final class PartitionTake {
     return true;
   }
 
-  private boolean deliver(Pending pending, Intake intake) {
-    boolean fits = intake.offer(pending.event());
-    if (fits) {
-      taken.add(pending);
+  /** For an event that is due, but that this take may not deliver. */
+  private void park(Pending pending) {
+    Point key = room.keyOf(pending);
+    if (key == null) {
+      timers.park(pending);
+    } else {
+      lines.open(key).append(pending);
+      lines.open(key).park();
     }
-    return fits;
   }
 
-  private void carryOutFates() {
-    lines.prefetch(stoppedAt.keySet().stream());
-    ListMultimap<Point, Pending> returned =
-        MultimapBuilder.linkedHashKeys().arrayListValues().build();
-    for (int place = 0; place < taken.size(); place++) {
-      Fate fate = fates.get(place);
-      Point stopped = fate == null ? null : keyStoppedBy(fate);
-      if (fate != null && fate.dies()) {
-        new Letters(room).add(new Letter(fate.event(), partition, room.tx.id()));
-        if (stopped != null && !isHeldBack(place)) {
-          lines.open(stopped).setBlocker(fate.event().event().id());
-        }
-      } else if (stopped != null || isHeldBack(place)) {
-        returned.put(keyOf(place).orElseThrow(), fate == null ? taken.get(place) : fate.event());
-      } else if (fate != null) {
-        timers.add(Shelf.Kind.RETRIES, fate.event());
-      }
+  /** Returns false, and leaves the event alone, if there is no room for it. */
+  private boolean offer(List<Pending> events, int index, Intake intake) {
+    Pending pending = events.get(index);
+    if (room.fanOut.isWornOut() || !intake.checkRoomFor(pending.event())) {
+      return false;
     }
-    Multimaps.asMap(returned).forEach((key, events) -> lines.open(key).putBack(events));
+    deliver(
+        pending,
+        intake,
+        pending.fanOutFrom() == null ? List.of() : events.subList(index, events.size()));
+    return true;
   }
 
-  private @Nullable Point keyStoppedBy(Fate fate) {
-    return switch (room.group.retries().laterEvents()) {
-      case OVERTAKE -> null;
-      case WAIT -> fate.dies() ? null : room.keyOf(fate.event());
-      case HOLD -> room.keyOf(fate.event());
-    };
+  /**
+   * Returns false if its fan-out needs more steps, for which it then waits at the front of its
+   * line.
+   */
+  @CanIgnoreReturnValue
+  private boolean deliver(Pending pending, Intake intake, List<Pending> upcoming) {
+    Pending next = room.fanOut.advance(pending, intake.maxEvents(), upcoming);
+    if (next.fanOutFrom() != null) {
+      lines.open(room.pointOf(next)).putBack(List.of(next));
+      return false;
+    }
+    taken.add(next);
+    return intake.offer(next.event());
   }
 }

@@ -1,20 +1,23 @@
 package io.lahar.storage.waiting;
 
-import io.lahar.storage.pack.EventId;
+import io.lahar.storage.keyspace.Point;
 import io.lahar.storage.pack.StoredEvent;
 import io.lahar.tx.internal.Decoder;
 import io.lahar.tx.internal.Encoder;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * An event that one group has yet to finish.
  *
  * @param epoch the group's when the event left the stream, or the transaction that replayed it
  * @param dueMillis it is not delivered before this time
+ * @param fanOutFrom where the walk over its object's subscribers goes on, unless that is over
  */
-public record Pending(StoredEvent event, long epoch, long dueMillis, Attempts attempts) {
+public record Pending(
+    StoredEvent event, long epoch, long dueMillis, Attempts attempts, @Nullable Point fanOutFrom) {
   private static final int MOST_ROW_BYTES = 32 << 10;
   private static final int FRAMING_BYTES = 48;
 
@@ -24,11 +27,15 @@ public record Pending(StoredEvent event, long epoch, long dueMillis, Attempts at
   }
 
   public Pending with(long newDueMillis, Attempts newAttempts) {
-    return new Pending(event, epoch, newDueMillis, newAttempts);
+    return new Pending(event, epoch, newDueMillis, newAttempts, fanOutFrom);
+  }
+
+  Pending withFanOutFrom(@Nullable Point next) {
+    return new Pending(event, epoch, dueMillis, attempts, next);
   }
 
   int sizeBytes() {
-    return FRAMING_BYTES + event.sizeBytes() + attempts.error().length();
+    return FRAMING_BYTES + event.encodedBytes() + attempts.error().length();
   }
 
   /** Cuts events into lists that each suit one row. */
@@ -47,14 +54,17 @@ public record Pending(StoredEvent event, long epoch, long dueMillis, Attempts at
   }
 
   void writeTo(Encoder out) {
-    event.id().writeTo(out);
-    out.number(event.metadata().remaining()).raw(event.metadata());
-    out.number(event.payload().remaining()).raw(event.payload());
+    event.writeTo(out.number(event.id().writer()));
     attempts.writeTo(out.number(epoch).number(dueMillis));
+    out.optional(fanOutFrom, Point::writeTo);
   }
 
   static Pending readFrom(Decoder in) {
-    StoredEvent event = new StoredEvent(EventId.readFrom(in), in.view(), in.view());
-    return new Pending(event, in.number(), in.number(), Attempts.readFrom(in));
+    return new Pending(
+        StoredEvent.readFrom(in.number(), in),
+        in.number(),
+        in.number(),
+        Attempts.readFrom(in),
+        in.optional(Point::readFrom));
   }
 }

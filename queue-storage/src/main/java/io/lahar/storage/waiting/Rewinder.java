@@ -6,7 +6,6 @@ import io.lahar.storage.catalog.Leftovers;
 import io.lahar.storage.catalog.QueueState;
 import io.lahar.storage.catalog.Topics;
 import io.lahar.storage.cursor.Progress;
-import io.lahar.storage.cursor.Shelf;
 import io.lahar.storage.keyspace.KeyRange;
 import io.lahar.storage.keyspace.Point;
 import io.lahar.tx.internal.Snapshot;
@@ -43,21 +42,21 @@ public final class Rewinder {
     Snapshot place = floor().union(tx.snapshot().intersect(Snapshot.upTo(firstWriter - 1)));
     Group before = queue.group(name);
     Group after = before.rewound(tx.id());
-    WaitingRoom old = new WaitingRoom(tx, before);
-    WaitingRoom room = new WaitingRoom(tx, after);
+    WaitingRoom old = new WaitingRoom(tx, queue.id(), before);
+    WaitingRoom room = new WaitingRoom(tx, queue.id(), after);
     List<Progress> start = progressAt(place, after);
     List<PartitionTake> partitions =
         after.partitioning().all().stream()
             .map(p -> new PartitionTake(room, p, start.get(p)))
             .toList();
     // The others come again with the stream.
-    Predicate<Pending> kept = pending -> place.hasEnded(pending.event().id().writer());
+    Predicate<Pending> kept = pending -> place.hasEnded(pending.event().origin().writer());
     Function<Point, PartitionTake> home =
         point -> partitions.get(after.partitioning().partitionOf(point));
     copyTimers(old, kept, home);
     copyLines(old, kept, home);
     partitions.forEach(PartitionTake::save);
-    new Leftovers(tx).add(old.prefix());
+    new Leftovers(tx, Leftovers.Place.WAITING).add(old.prefix());
     save(queue.withGroup(tx.id(), after));
   }
 
@@ -77,7 +76,7 @@ public final class Rewinder {
 
   private Group atEnd(Group group) {
     catalog.saveProgress(group, progressAt(tx.snapshot(), group));
-    new Leftovers(tx).add(new WaitingRoom(tx, group).prefix());
+    new Leftovers(tx, Leftovers.Place.WAITING).add(new WaitingRoom(tx, queue.id(), group).prefix());
     return group.rewound(tx.id());
   }
 
@@ -94,11 +93,9 @@ public final class Rewinder {
   // Older shelves come first, so events that are due together keep their order.
   private static void copyTimers(
       WaitingRoom old, Predicate<Pending> kept, Function<Point, PartitionTake> home) {
-    byte[] prefix = old.row(WaitingRoom.Section.TIMERS);
-    old.rows.forEachUnder(
-        prefix,
-        row -> {
-          Shelf.Kind kind = Shelf.Name.kindAt(row.getRow(), prefix.length);
+    Timers.forEachOf(
+        old,
+        (kind, row) -> {
           List<Pending> events =
               TimerRecord.decode(row.value()).events().stream().filter(kept).toList();
           if (!events.isEmpty()) {
@@ -124,12 +121,11 @@ public final class Rewinder {
           if (from.blocker() != null) {
             lines.open(key).setBlocker(from.blocker());
           }
-          for (Pending next = from.peek(); next != null; next = from.peek()) {
-            from.remove();
+          from.drainTo(next -> {
             if (kept.test(next)) {
               lines.open(key).append(next);
             }
-          }
+          });
         });
   }
 }

@@ -12,6 +12,9 @@ import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BiConsumer;
+import java.util.function.Predicate;
+import org.apache.hadoop.hbase.client.Result;
 import org.jspecify.annotations.Nullable;
 
 /** One partition's timers, in one transaction. */
@@ -19,6 +22,7 @@ final class Timers {
   private static final int PAGE_ROWS = 256;
   private static final int PAGE_BYTES = 1 << 20;
   private static final int MOST_BUFFERED_BYTES = 4 << 20;
+  private static final long PARKING_MILLIS = 1_000;
 
   /**
    * A timer that is due.
@@ -57,6 +61,52 @@ final class Timers {
     set(new Slot(Shelf.Kind.RETRIES, dueMillis), new TimerRecord(line, List.of()));
   }
 
+  void park(Point line) {
+    set(
+        new Slot(Shelf.Kind.PARKED, room.tx.beganMillis() + PARKING_MILLIS),
+        new TimerRecord(line, List.of()));
+  }
+
+  void park(Pending pending) {
+    add(
+        Shelf.Kind.PARKED,
+        pending.with(room.tx.beganMillis() + PARKING_MILLIS, pending.attempts()));
+  }
+
+  boolean hasDelaysDue(long nowMillis) {
+    return shelves.stream()
+        .anyMatch(shelf ->
+            shelf.name().kind() == Shelf.Kind.DELAYS && shelf.first().dueMillis() <= nowMillis);
+  }
+
+  /** Takes lines' timers and events off the shelves of the whole group, and counts that here. */
+  void discard(Predicate<Point> lines, Predicate<Pending> events) {
+    forEachOf(
+        room,
+        (kind, row) -> {
+          TimerRecord timer = TimerRecord.decode(row.value());
+          List<Pending> left = timer.events().stream().filter(events.negate()).toList();
+          if (timer.line() != null && lines.test(timer.line())) {
+            room.rows.delete(row.getRow());
+          } else {
+            rewrite(row.getRow(), kind, timer, left);
+          }
+        });
+  }
+
+  void forgetEmptyShelves() {
+    for (Shelf shelf : List.copyOf(shelves)) {
+      move(shelf, read(shelf).stream().map(Due::id).findFirst().orElse(null));
+    }
+  }
+
+  /** Visits the row of every timer of a group, older shelves first. */
+  static void forEachOf(WaitingRoom room, BiConsumer<Shelf.Kind, Result> visitor) {
+    byte[] prefix = room.row(WaitingRoom.Section.TIMERS);
+    room.rows.forEachUnder(
+        prefix, row -> visitor.accept(Shelf.Name.kindAt(row.getRow(), prefix.length), row));
+  }
+
   /**
    * The next timers that are due, or none if none is left. Each must be {@linkplain #pass passed}
    * in turn.
@@ -89,16 +139,23 @@ final class Timers {
    * @param finished whether they all belong to other partitions, so that this one moves on
    */
   void pass(Due timer, List<Pending> left, boolean finished) {
-    int removed = timer.content().events().size() - left.size();
-    byte[] row = rowOf(timer.shelf().name(), timer.id());
+    rewrite(
+        rowOf(timer.shelf().name(), timer.id()),
+        timer.shelf().name().kind(),
+        timer.content(),
+        left);
+    room.useRow();
+    move(timer.shelf(), finished ? timer.next() : timer.id());
+  }
+
+  private void rewrite(byte[] row, Shelf.Kind kind, TimerRecord timer, List<Pending> left) {
+    int removed = timer.events().size() - left.size();
     if (removed > 0 && left.isEmpty()) {
       room.rows.delete(row);
     } else if (removed > 0) {
       room.rows.put(row, new TimerRecord(null, left).encode());
     }
-    room.useRow();
-    count(timer.shelf().name().kind(), -removed);
-    move(timer.shelf(), finished ? timer.next() : timer.id());
+    count(kind, -removed);
   }
 
   /** Writes what is buffered, and adds these changes to the partition's record. */
@@ -179,7 +236,7 @@ final class Timers {
   private void count(Shelf.Kind kind, int events) {
     switch (kind) {
       case RETRIES -> retriesAdded += events;
-      case DELAYS -> delaysAdded += events;
+      case DELAYS, PARKED -> delaysAdded += events;
     }
   }
 

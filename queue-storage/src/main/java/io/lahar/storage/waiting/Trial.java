@@ -28,9 +28,13 @@ public record Trial(long progressHash, int suspects, @Nullable EventId culprit) 
   }
 
   /** For each take, the note of a batch that started from the same progress and never ended. */
-  public static List<Optional<Trial>> findUnended(WaitingRoom room, List<PartitionTake> takes) {
+  public static List<Optional<Trial>> findUnended(List<PartitionTake> takes) {
     List<Result> rows =
-        room.rows.get(Lists.transform(takes, take -> rowOf(room, take.partition())));
+        takes
+            .get(0)
+            .room()
+            .rows
+            .get(Lists.transform(takes, take -> rowOf(take.room(), take.partition())));
     return Streams.zip(
             takes.stream(),
             rows.stream(),

@@ -3,8 +3,10 @@ package io.lahar.storage.waiting;
 import io.lahar.storage.catalog.Group;
 import io.lahar.storage.catalog.Records;
 import io.lahar.storage.keyspace.Point;
-import io.lahar.tx.internal.TransactionIds;
+import io.lahar.storage.keyspace.RoutingRule;
+import io.lahar.storage.pack.StoredEvent;
 import io.lahar.tx.internal.client.TransactionScope;
+import java.util.List;
 import org.apache.hadoop.hbase.util.Bytes;
 import org.jspecify.annotations.Nullable;
 
@@ -34,26 +36,41 @@ public final class WaitingRoom {
   }
 
   final TransactionScope tx;
+  final long queueId;
   final Group group;
   final Records rows;
+  final FanOut fanOut = new FanOut(this);
   private final byte[] prefix;
   private int rowsUsed;
 
-  public WaitingRoom(TransactionScope tx, Group group) {
+  public WaitingRoom(TransactionScope tx, long queueId, Group group) {
+    this.queueId = queueId;
     this.tx = tx;
     this.group = group;
     rows = new Records(tx.table(tx.namespace().waiting()));
     prefix = Bytes.add(group.rowPrefix(), new byte[] {'w'}, Bytes.toBytes(group.epoch()));
   }
 
-  /** When the transaction began. */
-  public long nowMillis() {
-    return TransactionIds.timeOf(tx.id()).toEpochMilli();
+  /** The same room in another transaction. */
+  public WaitingRoom in(TransactionScope other) {
+    return new WaitingRoom(other, queueId, group);
+  }
+
+  public Group group() {
+    return group;
   }
 
   /** Whether a take should stop, because it has moved so many events. */
   public boolean isWornOut() {
-    return rowsUsed >= MOST_ROWS_PER_TAKE;
+    return rowsUsed >= MOST_ROWS_PER_TAKE || fanOut.isWornOut();
+  }
+
+  /**
+   * What the transaction must add to the group's stream, for the subscribers of the events that it
+   * has come to.
+   */
+  public List<StoredEvent> relays() {
+    return fanOut.relays();
   }
 
   void useRow() {
@@ -68,16 +85,20 @@ public final class WaitingRoom {
     return Bytes.add(prefix, new byte[] {section.tag}, Bytes.add(key));
   }
 
+  RoutingRule rule() {
+    return group.partitioning().rule();
+  }
+
   Point pointOf(Pending pending) {
-    return group.partitioning().rule().pointOf(pending.event());
+    return rule().pointOf(pending.event());
+  }
+
+  boolean hasExpired(Pending pending) {
+    return group.hasExpired(pending.event(), tx.beganMillis());
   }
 
   /** The key among whose events this one has an order, if any. */
-  @Nullable Point keyOf(Pending pending) {
-    if (group.partitioning().rule().requiredKey().isEmpty()) {
-      return null;
-    }
-    Point point = pointOf(pending);
-    return point.equals(Point.FIRST) ? null : point;
+  public @Nullable Point keyOf(Pending pending) {
+    return rule().orderKeyOf(pending.event());
   }
 }

@@ -12,7 +12,7 @@ public class PartitioningTest {
   public void rangesCoverTheKeySpaceAndAgreeWithThePartitionOfEachPoint() {
     Random random = new Random(3);
     for (int count : List.of(1, 2, 3, 7, 16, 1_000, 4_095, Partitioning.MAX_COUNT)) {
-      Partitioning partitioning = new Partitioning(new RoutingRule.Keyless(), count);
+      Partitioning partitioning = new Partitioning(new SpreadRule(), count);
       Point start = Point.FIRST;
       for (int partition : partitioning.all()) {
         KeyRange range = partitioning.rangeOf(partition);

@@ -7,7 +7,6 @@ import io.lahar.storage.catalog.QueueState;
 import io.lahar.storage.cursor.Progress;
 import io.lahar.storage.keyspace.KeyRange;
 import io.lahar.storage.keyspace.Partitioning;
-import io.lahar.storage.keyspace.RoutingRule;
 import io.lahar.tx.internal.Snapshot;
 import java.util.List;
 
@@ -16,6 +15,7 @@ final class AdminActors {
 
   private final World world;
   private int groupsMade;
+  private Model lastModel;
 
   AdminActors(World world) {
     this.world = world;
@@ -25,17 +25,17 @@ final class AdminActors {
     long began = world.judge.now();
     ModelTransaction tx = world.begin();
     String name = "group" + groupsMade++;
-    RoutingRule rule =
-        world.oneIn(4)
-            ? new RoutingRule.Keyless()
-            : new RoutingRule.Hashed(world.pick(ProducerActor.KEYS));
+    // Groups that are routed alike share layouts.
+    Model model =
+        world.oneIn(2) && lastModel != null ? lastModel : world.pick(List.of(Model.values()));
+    lastModel = model;
     boolean atEnd = world.oneIn(5);
-    Partitioning partitioning = new Partitioning(rule, anySize());
+    Partitioning partitioning = new Reshaper(world).anyOf(model.rule);
     if (world.shortcut == Shortcut.NEW_GROUP_ONLY_READS_FLOOR) {
-      return createGroupFromOldFloor(tx, name, partitioning, began);
+      return createGroupFromOldFloor(tx, name, model, partitioning, began);
     }
     edit(tx).createGroup(name, partitioning, atEnd);
-    return committing(tx, () -> world.judge.created(name, rule.requiredKey(), began, atEnd));
+    return committing(tx, () -> world.judge.created(name, model, began, atEnd));
   }
 
   Actor dropGroup(String name) {
@@ -49,7 +49,7 @@ final class AdminActors {
     if (world.shortcut == Shortcut.RESIZE_ONLY_READS_OLD_CURSORS) {
       tx.skipConflictsIn(tx.namespace().cursors());
     }
-    edit(tx).resize(name, anySize());
+    new Reshaper(world).reshape(tx, name);
     return committing(tx, () -> {});
   }
 
@@ -76,7 +76,7 @@ final class AdminActors {
 
   // The floor is read in one transaction and the group is added in another, so nothing conflicts.
   private Actor createGroupFromOldFloor(
-      ModelTransaction reader, String name, Partitioning partitioning, long began) {
+      ModelTransaction reader, String name, Model model, Partitioning partitioning, long began) {
     Snapshot floor = World.queue(reader).floor();
     reader.commit();
     return () -> {
@@ -85,14 +85,8 @@ final class AdminActors {
       List<Progress> start =
           Progress.recut(List.of(Progress.at(KeyRange.ALL, floor)), partitioning);
       new Catalog(tx).saveProgress(World.queue(tx).group(name), start);
-      return committing(
-              tx, () -> world.judge.created(name, partitioning.rule().requiredKey(), began, false))
-          .step();
+      return committing(tx, () -> world.judge.created(name, model, began, false)).step();
     };
-  }
-
-  private int anySize() {
-    return 1 + world.random.nextInt(world.oneIn(12) ? 48 : 5);
   }
 
   private static QueueEdit edit(ModelTransaction tx) {

@@ -2,6 +2,7 @@ package io.lahar.storage.simulation;
 
 import io.lahar.storage.catalog.Floors;
 import io.lahar.storage.pack.StoredPartition;
+import io.lahar.storage.read.MarkQuery;
 import io.lahar.storage.read.PackPart;
 import io.lahar.storage.read.PackQuery;
 import io.lahar.storage.read.PackScanner;
@@ -14,6 +15,7 @@ import java.util.Optional;
 import java.util.Random;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.LongConsumer;
 import java.util.stream.Collectors;
 import org.apache.hadoop.hbase.util.Bytes;
 
@@ -64,5 +66,17 @@ final class ModelEvents implements PackScanner {
       }
     }
     return parts;
+  }
+
+  @Override
+  public void scan(byte[] startRow, byte[] stopRow, MarkQuery sent, LongConsumer writers) {
+    MarkQuery query = MarkQuery.decode(sent.encode());
+    byte[] row = packs.ceilingKey(startRow);
+    while (row != null && Bytes.compareTo(row, stopRow) < 0) {
+      if (query.wants(row)) {
+        writers.accept(StoredPartition.writerOf(row));
+      }
+      row = query.wants(row) ? packs.higherKey(row) : packs.ceilingKey(query.nextAfter(row));
+    }
   }
 }

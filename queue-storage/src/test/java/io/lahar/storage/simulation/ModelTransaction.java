@@ -147,6 +147,7 @@ final class ModelTransaction implements TransactionScope {
 
     @Override
     public void put(Put put) {
+      var unused = versionsOf(rowOf(put.getRow()));
       writes.put(
           rowOf(put.getRow()),
           CellUtil.cloneValue(put.getFamilyCellMap().firstEntry().getValue().get(0)));

@@ -2,6 +2,7 @@ package io.lahar.storage.simulation;
 
 import io.lahar.storage.catalog.Group;
 import io.lahar.storage.catalog.QueueState;
+import io.lahar.storage.keyspace.GraphRule;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -18,6 +19,7 @@ final class Simulation {
   Simulation(long seed, Shortcut shortcut) {
     world = new World(seed, shortcut);
     admin = new AdminActors(world);
+    world.subscribe(0);
   }
 
   /** Returns how many deliveries it checked, or throws a {@link Violation}. */
@@ -72,11 +74,14 @@ final class Simulation {
 
   /** Drains every group, raises the floor and evicts, while other transactions stay open. */
   private void settle() {
-    for (Group group : world.currentQueue().groups()) {
-      for (int partition : group.partitioning().all()) {
-        boolean caughtUp = false;
-        while (!caughtUp) {
-          caughtUp = new ConsumerActor(world, group.name(), partition).runAlone();
+    // A take can add copies for subscribers to a partition that has been drained.
+    for (boolean drained = false; !drained; ) {
+      drained = true;
+      for (Group group : world.currentQueue().groups()) {
+        for (int partition : group.partitioning().all()) {
+          while (!new ConsumerActor(world, group.name(), partition).runAlone()) {
+            drained &= !(group.partitioning().rule() instanceof GraphRule);
+          }
         }
       }
     }

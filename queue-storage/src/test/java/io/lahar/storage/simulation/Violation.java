@@ -8,6 +8,7 @@ final class Violation extends RuntimeException {
     UNCOMMITTED,
     DISORDER,
     EARLY,
+    UNWANTED,
     STALL,
     OVERSIZE
   }

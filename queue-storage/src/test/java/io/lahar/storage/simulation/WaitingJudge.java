@@ -1,100 +1,107 @@
 package io.lahar.storage.simulation;
 
+import io.lahar.storage.keyspace.RoutingRule;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
+import java.util.function.Predicate;
 
 /**
  * Checks one group whose events wait, die and are replayed. It knows nothing of timers or lines.
  */
 final class WaitingJudge {
   private final Judge sent;
-  private final Optional<String> orderedBy;
-  private final Set<Judge.Sent> finished = new HashSet<>();
-  private final Set<Judge.Sent> dead = new HashSet<>();
-  // Replays and marks that make a dead letter leave the order of keys.
-  private final Set<Judge.Sent> unordered = new HashSet<>();
-  private final Set<Judge.Sent> maybeSkipped = new HashSet<>();
-  private final Map<Judge.Sent, Long> retryAt = new HashMap<>();
+  private final Model model;
+  private final Set<Judge.Copy> finished = new HashSet<>();
+  private final Set<Judge.Copy> dead = new HashSet<>();
 
-  WaitingJudge(Judge sent, Optional<String> orderedBy) {
+  // Replays and marks that make a dead letter leave the order of keys.
+  private final Set<Judge.Copy> unordered = new HashSet<>();
+  private final Set<Judge.Copy> maybeSkipped = new HashSet<>();
+  private final Map<Judge.Copy, Long> retryAt = new HashMap<>();
+
+  WaitingJudge(Judge sent, Model model) {
     this.sent = sent;
-    this.orderedBy = orderedBy;
+    this.model = model;
   }
 
   boolean hasDeadLetters() {
     return !dead.isEmpty();
   }
 
-  void delivered(int serial, long nowMillis) {
-    Judge.Sent event = sent.event(serial);
-    sent.seen(List.of(serial));
-    if (finished.contains(event) || dead.contains(event)) {
-      throw new Violation(Violation.Kind.DOUBLE, "event " + serial);
-    } else if (nowMillis < Math.max(event.dueMillis, retryAt.getOrDefault(event, 0L))) {
-      throw new Violation(Violation.Kind.EARLY, "event " + serial);
+  void delivered(Judge.Copy copy, RoutingRule rule, long nowMillis) {
+    sent.seen(List.of(copy));
+    if (finished.contains(copy) || dead.contains(copy) || sent.isStray(copy, model, rule)) {
+      throw new Violation(Violation.Kind.DOUBLE, copy.toString());
+    } else if (nowMillis < Math.max(copy.event().dueMillis, retryAt.getOrDefault(copy, 0L))) {
+      throw new Violation(Violation.Kind.EARLY, copy.toString());
     }
   }
 
-  void finished(int serial) {
-    Judge.Sent event = sent.event(serial);
-    Optional<String> key =
-        orderedBy.map(event.keys::get).filter(unused -> !unordered.contains(event));
-    for (Judge.Sent earlier : finished) {
-      if (key.isPresent()
-          && key.equals(orderedBy.map(earlier.keys::get))
-          && event.mustPrecede(earlier)
-          && !unordered.contains(earlier)) {
-        throw new Violation(Violation.Kind.DISORDER, serial + " after " + earlier.serial);
-      }
-    }
-    finished.add(event);
+  void finished(Judge.Copy copy, Function<Judge.Copy, Optional<List<String>>> streamOf) {
+    Judge.checkOrder(
+        copy, finished, next -> unordered.contains(next) ? Optional.empty() : streamOf.apply(next));
+    finished.add(copy);
   }
 
-  void retried(int serial, long dueMillis) {
-    retryAt.put(sent.event(serial), dueMillis);
+  void retried(Judge.Copy copy, long dueMillis) {
+    retryAt.put(copy, dueMillis);
   }
 
-  void buried(int serial, boolean holdsItsKey) {
-    dead.add(sent.event(serial));
-    retryAt.remove(sent.event(serial));
+  void buried(Judge.Copy copy, boolean holdsItsKey) {
+    dead.add(copy);
+    retryAt.remove(copy);
     if (!holdsItsKey) {
-      unordered.add(sent.event(serial));
+      unordered.add(copy);
     }
   }
 
-  void released(int serial, boolean replayed) {
-    if (!dead.remove(sent.event(serial))) {
-      throw new Violation(Violation.Kind.DOUBLE, "dead letter " + serial);
+  void released(Judge.Copy copy, boolean replayed) {
+    if (!dead.remove(copy)) {
+      throw new Violation(Violation.Kind.DOUBLE, "dead letter of " + copy);
     } else if (!replayed) {
-      finished.add(sent.event(serial));
-      unordered.add(sent.event(serial));
+      discard(copy);
     }
+  }
+
+  void purged(String tenant, long began) {
+    sent.committedCopies(model).stream()
+        .filter(copy ->
+            copy.event().committed < began
+                && tenant.equals(copy.event().keys.get("user"))
+                && !dead.contains(copy))
+        .forEach(this::discard);
   }
 
   /** The rewind began at one time, and went to the transactions that began after another. */
   void rewound(long began, long place) {
-    for (Judge.Sent event : sent.committedEvents()) {
-      if (event.committed > began || event.began > place) {
-        finished.remove(event);
-        retryAt.remove(event);
-        maybeSkipped.remove(event);
-      } else if (!retryAt.containsKey(event)) {
-        maybeSkipped.add(event);
+    for (Judge.Copy copy : sent.committedCopies(model)) {
+      if (copy.event().committed > began || copy.event().began > place) {
+        finished.remove(copy);
+        retryAt.remove(copy);
+        maybeSkipped.remove(copy);
+      } else if (!retryAt.containsKey(copy)) {
+        maybeSkipped.add(copy);
       }
     }
   }
 
   /** Call it when the group has nothing left. Returns how many events it finished. */
-  int checkNothingIsOwed() {
-    for (Judge.Sent event : sent.committedEvents()) {
-      if (!finished.contains(event) && !maybeSkipped.contains(event)) {
-        throw new Violation(Violation.Kind.LOSS, "event " + event.serial);
+  int checkNothingIsOwed(Predicate<Judge.Copy> hasExpired) {
+    for (Judge.Copy copy : sent.committedCopies(model)) {
+      if (!finished.contains(copy) && !maybeSkipped.contains(copy) && !hasExpired.test(copy)) {
+        throw new Violation(Violation.Kind.LOSS, copy.toString());
       }
     }
     return finished.size();
+  }
+
+  private void discard(Judge.Copy copy) {
+    finished.add(copy);
+    unordered.add(copy);
   }
 }

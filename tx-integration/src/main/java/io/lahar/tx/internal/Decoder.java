@@ -3,8 +3,10 @@ package io.lahar.tx.internal;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.collect.ImmutableList;
+import com.google.common.collect.ImmutableMap;
 import io.lahar.tx.FormatException;
 import java.nio.ByteBuffer;
+import java.util.Map;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -95,6 +97,13 @@ public final class Decoder {
       items.add(reader.apply(this));
     }
     return items.build();
+  }
+
+  /** Reads a list of pairs, each a text and its value. */
+  public <V> ImmutableMap<String, V> map(Function<Decoder, V> valueReader) {
+    return ImmutableMap.<String, V>builder()
+        .putAll(list(entry -> Map.entry(entry.text(), valueReader.apply(entry))))
+        .buildKeepingLast();
   }
 
   public <T> @Nullable T optional(Function<Decoder, T> reader) {

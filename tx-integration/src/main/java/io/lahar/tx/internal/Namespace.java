@@ -37,8 +37,12 @@ public record Namespace(String name) {
     return TableName.valueOf(name, "sent");
   }
 
+  public TableName routing() {
+    return TableName.valueOf(name, "routing");
+  }
+
   public List<TableName> tables() {
-    return List.of(transactions(), catalog(), cursors(), events(), waiting(), sent());
+    return List.of(transactions(), catalog(), cursors(), events(), waiting(), sent(), routing());
   }
 
   public boolean owns(TableName table) {

@@ -1,6 +1,7 @@
 package io.lahar.client.internal.admin;
 
 import static com.google.common.base.Preconditions.checkArgument;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.collect.Comparators;
 import io.lahar.client.BackupSummary;
@@ -10,23 +11,25 @@ import io.lahar.client.GroupDescription;
 import io.lahar.client.GroupOption;
 import io.lahar.client.GroupSummary;
 import io.lahar.client.LaharAdmin;
-import io.lahar.client.MissingKeyException;
 import io.lahar.client.QueueDescription;
 import io.lahar.client.QueueRef;
 import io.lahar.client.ReceivedEvent;
 import io.lahar.client.RetryPolicy;
 import io.lahar.client.Routing;
+import io.lahar.client.RoutingAdmin;
+import io.lahar.client.TimeRange;
 import io.lahar.client.TransactionSummary;
 import io.lahar.client.Trigger;
 import io.lahar.client.internal.Checks;
 import io.lahar.client.internal.Policies;
 import io.lahar.client.internal.Services;
-import io.lahar.coordinator.Pause;
+import io.lahar.client.internal.StoredRouting;
 import io.lahar.storage.catalog.BacklogLimit;
 import io.lahar.storage.catalog.Group;
 import io.lahar.storage.catalog.QueueEdit;
-import io.lahar.storage.catalog.QueueState;
+import io.lahar.storage.graph.Subscriptions;
 import io.lahar.storage.keyspace.Partitioning;
+import io.lahar.storage.keyspace.Point;
 import io.lahar.storage.waiting.Rewinder;
 import io.lahar.tx.AlreadyExistsException;
 import io.lahar.tx.Outcome;
@@ -40,12 +43,14 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.apache.hadoop.hbase.TableName;
 
 /** Checks each administrative call, and passes it to the class whose job it is. */
 public final class Administrator implements LaharAdmin {
-  private static final Duration RESIZE_PATIENCE = Duration.ofSeconds(5);
+  private static final int SUBSCRIBERS_PER_READ = 4_000;
 
   private final Services services;
   private final CatalogEditor editor;
@@ -167,7 +172,30 @@ public final class Administrator implements LaharAdmin {
 
   @Override
   public <T> List<ReceivedEvent<T>> peek(QueueRef<T> queue, String group, BatchLimits limits) {
-    return new Peeker(services).next(queue, Checks.groupName(group), limits);
+    return new Peeker(services).next(queue, Checks.groupName(group), null, limits);
+  }
+
+  @Override
+  public <T> List<ReceivedEvent<T>> peek(
+      QueueRef<T> queue, String group, TimeRange times, BatchLimits limits) {
+    return new Peeker(services).next(queue, Checks.groupName(group), times, limits);
+  }
+
+  @Override
+  public Stream<String> subscribers(QueueRef<?> queue, String object) {
+    byte[] name = Checks.name("An object", object).getBytes(UTF_8);
+    Function<Point, Subscriptions.Step> read =
+        from ->
+            services
+                .transactions()
+                .run(tx ->
+                    new Subscriptions(tx, services.catalog().queue(tx, queue.name()).id())
+                        .walk(name, from, SUBSCRIBERS_PER_READ, Stream.of()));
+    return Stream.iterate(
+            Optional.of(read.apply(Subscriptions.START)),
+            Optional::isPresent,
+            step -> step.map(Subscriptions.Step::next).map(read))
+        .flatMap(step -> step.orElseThrow().subscribers().stream());
   }
 
   @Override
@@ -187,16 +215,15 @@ public final class Administrator implements LaharAdmin {
   @Override
   public void ensureGroup(
       QueueRef<?> queue, String group, Routing routing, GroupOption... options) {
-    Routing existing =
-        createUnlessExists(queue, group, routing, List.of(options))
-            .map(found -> Routings.of(found.partitioning()))
-            .orElse(routing);
-    if (!existing.partitions(routing.partitions()).equals(routing)) {
+    Optional<Partitioning> existing =
+        createUnlessExists(queue, group, routing, List.of(options)).map(Group::partitioning);
+    if (existing.isPresent()
+        && !existing.get().rule().grewFrom(StoredRouting.partitioningOf(routing).rule())) {
       throw new RefusedException(
           "Group '"
               + group
               + "' exists with another routing: it has "
-              + existing
+              + new StoredRouting(existing.get())
               + ", and not "
               + routing
               + ".");
@@ -221,24 +248,18 @@ public final class Administrator implements LaharAdmin {
   }
 
   @Override
+  public RoutingAdmin routing(QueueRef<?> queue, String group) {
+    return new RoutingDesk(services, queue.name(), group);
+  }
+
+  @Override
   public void dropGroup(QueueRef<?> queue, String group) {
     editor.edit(queue.name(), named(group), edit -> edit.dropGroup(group));
   }
 
   @Override
-  public int resizeGroup(QueueRef<?> queue, String groupName, int partitions) {
-    QueueState state = services.catalog().current(queue.name());
-    Group group = state.group(Checks.groupName(groupName));
-    if (group.partitioning().count() == partitions) {
-      return partitions;
-    }
-    // A size that would be refused must not pause anything.
-    var _ = state.withGroup(group.generation(), group.resized(group.generation(), partitions));
-    try (Pause pause = services.coordinator().pause(group.id(), RESIZE_PATIENCE)) {
-      QueueState before =
-          editor.edit(queue.name(), named(groupName), edit -> edit.resize(groupName, partitions));
-      return before.group(groupName).partitioning().count();
-    }
+  public int resizeGroup(QueueRef<?> queue, String group, int partitions) {
+    return new RoutingDesk(services, queue.name(), group).resize(partitions);
   }
 
   @Override
@@ -336,19 +357,27 @@ public final class Administrator implements LaharAdmin {
     if (existing.isPresent()) {
       return existing;
     }
-    Partitioning partitioning = Routings.partitioningOf(routing);
+    Partitioning asked = StoredRouting.partitioningOf(routing);
     if (triggers.list().stream().anyMatch(trigger -> trigger.queue().equals(queue.name()))) {
-      TriggerEditor.checkRoutable(partitioning, queue.name());
+      TriggerEditor.checkRoutable(asked, queue.name());
     }
-    if (!options.contains(GroupOption.FORCE)
-        && inspector.recentEventLacksKey(queue.name(), partitioning)) {
-      throw new MissingKeyException(
-          "Recent events of queue '"
-              + queue.name()
-              + "' lack the key '"
-              + routing.key().orElseThrow()
-              + "', so their producers would start to fail. Have them set it, or force the group.");
+    Partitioning whole = new Partitioning(asked.rule(), 1);
+    if (!options.contains(GroupOption.FORCE)) {
+      inspector
+          .recentMisfit(queue.name(), whole)
+          .ifPresent(misfit -> {
+            String ending =
+                ". That is a recent event of queue '"
+                    + queue.name()
+                    + "', so its producer would start to fail. Mend that, or force the group.";
+            throw StoredRouting.refusalOf(misfit, ending, ending);
+          });
     }
+    Partitioning partitioning =
+        StoredRouting.lacksBounds(asked)
+            ? StoredRouting.levelled(
+                whole, asked.count(), inspector.loadOfKept(queue.name(), whole))
+            : asked;
     Consumer<QueueEdit> create =
         edit -> {
           if (edit.before().findGroup(group).isEmpty()) {

@@ -5,6 +5,8 @@ import io.lahar.client.DeadLetters;
 import io.lahar.client.QueueRef;
 import io.lahar.client.internal.Services;
 import io.lahar.client.internal.StoredView;
+import io.lahar.storage.catalog.QueueState;
+import io.lahar.storage.keyspace.RoutingRule;
 import io.lahar.storage.pack.EventId;
 import io.lahar.storage.waiting.Attempts;
 import io.lahar.storage.waiting.Letter;
@@ -32,17 +34,18 @@ public final class DeadLetterDesk<T> implements DeadLetters<T> {
 
   @Override
   public Stream<DeadLetter<T>> stream() {
+    RoutingRule rule = rule();
     return Stream.iterate(
             read(letters -> letters.after(EventId.START)),
             page -> !page.isEmpty(),
             page -> read(letters -> letters.after(page.getLast().id())))
         .flatMap(List::stream)
-        .map(this::shown);
+        .map(letter -> shown(letter, rule));
   }
 
   @Override
   public DeadLetter<T> get(String id) {
-    return shown(read(letters -> find(letters, id)));
+    return shown(read(letters -> find(letters, id)), rule());
   }
 
   @Override
@@ -98,7 +101,9 @@ public final class DeadLetterDesk<T> implements DeadLetters<T> {
             queue.name(),
             found -> found.name().equals(group),
             edit -> {
-              Letters letters = new Letters(new WaitingRoom(edit.tx(), edit.before().group(group)));
+              Letters letters =
+                  new Letters(
+                      new WaitingRoom(edit.tx(), edit.before().id(), edit.before().group(group)));
               List<Letter> chosen = choice.apply(letters);
               letters.remove(edit.before(), chosen, replay);
               return chosen;
@@ -108,10 +113,10 @@ public final class DeadLetterDesk<T> implements DeadLetters<T> {
   private <R> R read(Function<Letters, R> question) {
     return services
         .transactions()
-        .run(tx ->
-            question.apply(
-                new Letters(
-                    new WaitingRoom(tx, services.catalog().queue(tx, queue.name()).group(group)))));
+        .run(tx -> {
+          QueueState state = services.catalog().queue(tx, queue.name());
+          return question.apply(new Letters(new WaitingRoom(tx, state.id(), state.group(group))));
+        });
   }
 
   private Letter find(Letters letters, String id) {
@@ -128,10 +133,15 @@ public final class DeadLetterDesk<T> implements DeadLetters<T> {
                     + "'."));
   }
 
-  private DeadLetter<T> shown(Letter letter) {
+  private RoutingRule rule() {
+    return services.catalog().current(queue.name()).group(group).partitioning().rule();
+  }
+
+  private DeadLetter<T> shown(Letter letter, RoutingRule rule) {
     Attempts attempts = letter.event().attempts();
     return new DeadLetter<>(
-        new StoredView<>(letter.event().event(), queue.codec()),
+        letter.id().toString(),
+        new StoredView<>(letter.event().event(), rule, queue.codec()),
         attempts.error(),
         attempts.count(),
         letter.partition(),

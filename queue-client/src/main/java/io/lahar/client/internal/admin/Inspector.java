@@ -8,28 +8,29 @@ import io.lahar.client.QueueDescription;
 import io.lahar.client.TransactionSummary;
 import io.lahar.client.internal.Policies;
 import io.lahar.client.internal.Services;
+import io.lahar.client.internal.StoredRouting;
 import io.lahar.coordinator.Shape;
 import io.lahar.storage.catalog.Catalog;
 import io.lahar.storage.catalog.Group;
 import io.lahar.storage.catalog.QueueState;
 import io.lahar.storage.cursor.Progress;
 import io.lahar.storage.keyspace.KeyRange;
+import io.lahar.storage.keyspace.KeySet;
+import io.lahar.storage.keyspace.Misfit;
 import io.lahar.storage.keyspace.Partitioning;
-import io.lahar.storage.pack.EventId;
+import io.lahar.storage.keyspace.RoutingRule;
+import io.lahar.storage.keyspace.SpreadRule;
 import io.lahar.storage.pack.StoredEvent;
 import io.lahar.storage.read.Backlog;
 import io.lahar.storage.read.Intake;
 import io.lahar.storage.read.RangeReader;
-import io.lahar.storage.waiting.Letters;
-import io.lahar.storage.waiting.WaitingRoom;
+import io.lahar.storage.traffic.Load;
 import io.lahar.tx.internal.Snapshot;
 import io.lahar.tx.internal.TransactionIds;
 import io.lahar.tx.internal.client.OpenTransaction;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.LongSummaryStatistics;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
@@ -40,6 +41,9 @@ import java.util.stream.Stream;
 /** Answers questions about queues and groups, each from one snapshot, and changes nothing. */
 final class Inspector {
 
+  private static final int EVENTS_TO_CHECK = 1_000;
+  private static final int BYTES_TO_CHECK = 1 << 20;
+
   private final Services services;
 
   Inspector(Services services) {
@@ -49,7 +53,7 @@ final class Inspector {
   static GroupSummary summary(Group group) {
     return new GroupSummary(
         group.name(),
-        Routings.of(group.partitioning()),
+        new StoredRouting(group.partitioning()),
         group.paused(),
         Policies.of(group.retries()));
   }
@@ -80,11 +84,12 @@ final class Inspector {
           RangeReader reader = services.events().reader(tx, queue, group);
           new Catalog(tx)
               .progress(group).stream()
-                  .flatMap(progress -> nextEvent(tx, reader, progress).stream())
+                  .flatMap(progress ->
+                      reader.next(progress, KeySet.ALL, tx.snapshot(), Intake.ofIds(1)).stream())
                   .forEach(event ->
                       waits.merge(
                           queue.name() + " " + group.name(),
-                          ageAt(tx.id(), event.writer()),
+                          ageAt(tx.id(), event.id().writer()),
                           Comparators::max));
         }
       }
@@ -125,17 +130,57 @@ final class Inspector {
     return inspect(queueName, (tx, queue) -> backlogOf(tx, queue).reaches(events));
   }
 
-  boolean isDrained(String queueName, String groupName) {
+  boolean isDrained(String queueName, String group) {
+    return inspect(
+        queueName, (tx, queue) -> backlogOf(tx, queue).isDrained(queue.group(group), KeySet.ALL));
+  }
+
+  long backlogWithin(String queueName, String group, KeyRange range) {
+    return inspect(
+        queueName, (tx, queue) -> backlogOf(tx, queue).within(queue.group(group), range));
+  }
+
+  Load loadOf(String queueName, String group) {
+    return inspect(
+        queueName,
+        (tx, queue) -> new GroupSurvey(services.events(), tx, queue, queue.group(group)).load());
+  }
+
+  /** The load that a new group of one partition would start with. */
+  Load loadOfKept(String queueName, Partitioning whole) {
+    return inspect(
+        queueName,
+        (tx, queue) -> {
+          Group group = Group.imagined(whole);
+          Load load = new Load();
+          var _ =
+              backlogOf(tx, queue.withGroup(tx.id(), group))
+                  .survey(group, Progress.at(KeyRange.ALL, queue.floor()), load);
+          return load;
+        });
+  }
+
+  /** Whether the group has events left in a range, and none of the next ones has a key. */
+  boolean nextEventsAllLack(String queueName, String groupName, KeyRange range, String key) {
     return inspect(
         queueName,
         (tx, queue) -> {
           Group group = queue.group(groupName);
           RangeReader reader = services.events().reader(tx, queue, group);
-          return new Catalog(tx)
-              .progress(group).stream()
-                  .allMatch(progress ->
-                      progress.aside().isIdleAt(TransactionIds.timeOf(tx.id()).toEpochMilli())
-                          && nextEvent(tx, reader, progress).isEmpty());
+          List<StoredEvent> events =
+              new Catalog(tx)
+                      .progress(group, group.partitioning().overlapping(range).boxed().toList())
+                      .stream()
+                      .flatMap(progress ->
+                          reader
+                              .next(
+                                  progress,
+                                  KeySet.of(range),
+                                  tx.snapshot(),
+                                  Intake.ofMetadata(EVENTS_TO_CHECK, BYTES_TO_CHECK))
+                              .stream())
+                      .toList();
+          return !events.isEmpty() && events.stream().allMatch(event -> event.key(key) == null);
         });
   }
 
@@ -144,24 +189,37 @@ final class Inspector {
         queueName, (tx, queue) -> backlogOf(tx, queue).before(queue.group(groupName), firstWriter));
   }
 
-  /** Reads as a group with that partitioning would, but only where events without its key go. */
-  boolean recentEventLacksKey(String queueName, Partitioning partitioning) {
-    return partitioning.rule().requiredKey().isPresent()
-        && inspect(
-            queueName,
-            (tx, queue) -> {
-              if (queue.activeLayouts().stream()
-                  .anyMatch(layout -> layout.partitioning().rule().equals(partitioning.rule()))) {
-                return false;
-              }
-              Group group = Group.imagined(partitioning);
-              Instant since = TransactionIds.timeOf(tx.id()).minus(LaharAdmin.RECENT);
-              Snapshot older =
-                  Snapshot.upTo(TransactionIds.firstAt(since)).intersect(tx.snapshot());
-              RangeReader reader =
-                  services.events().reader(tx, queue.withGroup(tx.id(), group), group);
-              return nextEvent(tx, reader, Progress.at(KeyRange.LACKING_KEY, older)).isPresent();
-            });
+  /**
+   * Reads as a group with that partitioning would, but only where the events go that do not fit it.
+   */
+  Optional<Misfit> recentMisfit(String queueName, Partitioning partitioning) {
+    RoutingRule rule = partitioning.rule();
+    return inspect(
+        queueName,
+        (tx, queue) -> {
+          if (rule instanceof SpreadRule
+              || queue.activeLayouts().stream()
+                  .anyMatch(layout -> layout.partitioning().rule().equals(rule))) {
+            return Optional.empty();
+          }
+          Group group = Group.imagined(partitioning);
+          Instant since = TransactionIds.timeOf(tx.id()).minus(LaharAdmin.RECENT);
+          Snapshot older = Snapshot.upTo(TransactionIds.firstAt(since)).intersect(tx.snapshot());
+          RangeReader reader = services.events().reader(tx, queue.withGroup(tx.id(), group), group);
+          try {
+            for (StoredEvent event :
+                reader.next(
+                    Progress.at(KeyRange.MISFITS, older),
+                    KeySet.ALL,
+                    tx.snapshot(),
+                    Intake.ofMetadata(1, BYTES_TO_CHECK))) {
+              var _ = rule.place(event);
+            }
+            return Optional.empty();
+          } catch (Misfit e) {
+            return Optional.of(e);
+          }
+        });
   }
 
   private <R> R inspect(String queueName, BiFunction<OpenTransaction, QueueState, R> question) {
@@ -177,39 +235,14 @@ final class Inspector {
         services
             .coordinator()
             .holders(group.id(), new Shape(group.generation(), group.partitioning().count()));
-    List<GroupDescription.Partition> partitions = new ArrayList<>();
-    List<Progress> all = new Catalog(tx).progress(group);
-    for (Progress progress : all) {
-      int index = partitions.size();
-      LongSummaryStatistics writers = backlogOf(tx, queue).writers(group, progress, Long.MAX_VALUE);
-      Optional<Duration> age =
-          writers.getCount() == 0
-              ? Optional.empty()
-              : Optional.of(ageAt(tx.id(), writers.getMin()));
-      partitions.add(
-          new GroupDescription.Partition(
-              index, Optional.ofNullable(holders.get(index)), writers.getCount(), age));
-    }
-    return new GroupDescription(
-        summary(group),
-        List.copyOf(partitions),
-        all.stream().mapToLong(progress -> progress.aside().retrying()).sum(),
-        all.stream().mapToLong(progress -> progress.aside().delayed()).sum(),
-        new Letters(new WaitingRoom(tx, group)).count());
+    return new GroupSurvey(services.events(), tx, queue, group).describe(holders);
   }
 
   private Backlog backlogOf(OpenTransaction tx, QueueState queue) {
     return new Backlog(services.events(), tx, queue);
   }
 
-  private static Duration ageAt(long now, long transactionId) {
+  static Duration ageAt(long now, long transactionId) {
     return Duration.between(TransactionIds.timeOf(transactionId), TransactionIds.timeOf(now));
-  }
-
-  private static Optional<EventId> nextEvent(
-      OpenTransaction tx, RangeReader reader, Progress progress) {
-    Intake intake = Intake.ofIds(1);
-    var _ = reader.take(progress, tx.snapshot(), intake);
-    return intake.events().stream().map(StoredEvent::id).findFirst();
   }
 }

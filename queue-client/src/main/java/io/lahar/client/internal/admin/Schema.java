@@ -45,6 +45,7 @@ final class Schema {
         new Blueprint(records(namespace.catalog()), Coprocessors.TABLE, 1),
         new Blueprint(records(namespace.cursors()), Coprocessors.TABLE, servers),
         new Blueprint(records(namespace.waiting()), Coprocessors.TABLE, servers),
+        new Blueprint(records(namespace.routing()), Coprocessors.TABLE, servers),
         new Blueprint(sentKeys(namespace.sent()), Coprocessors.TABLE, servers),
         new Blueprint(
             events(namespace.events()), Coprocessors.EVENTS, servers * EVENT_REGIONS_PER_SERVER));

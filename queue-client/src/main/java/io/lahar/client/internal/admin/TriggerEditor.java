@@ -1,9 +1,12 @@
 package io.lahar.client.internal.admin;
 
 import io.lahar.client.Trigger;
+import io.lahar.client.internal.StoredRouting;
 import io.lahar.storage.catalog.Catalog;
 import io.lahar.storage.catalog.Triggers;
 import io.lahar.storage.keyspace.Partitioning;
+import io.lahar.storage.keyspace.RoutingRule;
+import io.lahar.storage.keyspace.TimeRule;
 import io.lahar.tx.AlreadyExistsException;
 import io.lahar.tx.NotFoundException;
 import io.lahar.tx.RefusedException;
@@ -79,18 +82,15 @@ final class TriggerEditor {
 
   /** A group that needs another key would make every write to the table fail. */
   static void checkRoutable(Partitioning partitioning, String queue) {
-    partitioning
-        .rule()
-        .requiredKey()
-        .filter(key -> !KEYS.contains(key))
-        .ifPresent(key -> {
-          throw new RefusedException(
-              "Queue '"
-                  + queue
-                  + "' cannot have both a trigger and a group that routes on the key '"
-                  + key
-                  + "': a trigger's events have only the keys 'row' and 'table'.");
-        });
+    RoutingRule rule = partitioning.rule();
+    if (!KEYS.containsAll(rule.keys()) || rule instanceof TimeRule) {
+      throw new RefusedException(
+          "Queue '"
+              + queue
+              + "' cannot have both a trigger and a group with "
+              + new StoredRouting(partitioning)
+              + ": a trigger's events have only the keys 'row' and 'table'.");
+    }
   }
 
   private void edit(BiFunction<OpenTransaction, Triggers, Triggers> change) {

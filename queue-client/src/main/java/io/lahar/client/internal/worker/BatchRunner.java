@@ -1,7 +1,8 @@
 package io.lahar.client.internal.worker;
 
 import com.google.common.base.Stopwatch;
-import io.lahar.client.Codec;
+import com.google.common.collect.Lists;
+import com.google.common.collect.Streams;
 import io.lahar.client.internal.Services;
 import io.lahar.storage.catalog.Group;
 import io.lahar.storage.catalog.QueueState;
@@ -10,6 +11,8 @@ import io.lahar.tx.NotFoundException;
 import io.lahar.tx.Outcome;
 import io.lahar.tx.OutcomeUnknownException;
 import io.lahar.tx.internal.client.OpenTransaction;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -21,25 +24,25 @@ final class BatchRunner<T> {
 
   final Services services;
   final WorkerSettings settings;
-  final Codec<T> codec;
+  private final List<Source<T>> sources;
   final Processor<T> processor;
   final OutageWatch outages;
-  private final Subscription subscription;
+  final Remit remit;
   private final Consumer<Throwable> onError;
   private final BatchSizer sizer;
 
   BatchRunner(
       Services services,
-      Subscription subscription,
+      Remit remit,
       WorkerSettings settings,
-      Codec<T> codec,
+      List<Source<T>> sources,
       Processor<T> processor,
       OutageWatch outages,
       Consumer<Throwable> onError) {
     this.services = services;
-    this.subscription = subscription;
+    this.remit = remit;
     this.settings = settings;
-    this.codec = codec;
+    this.sources = sources;
     this.processor = processor;
     this.outages = outages;
     this.onError = onError;
@@ -61,7 +64,7 @@ final class BatchRunner<T> {
           : turn.play(settings.limits().withMaxEvents(maxEvents));
     } catch (Exception e) {
       if (Blame.of(e) == Blame.RIVAL) {
-        LOG.debug("A batch of {} conflicted, and will run again", subscription, e);
+        LOG.debug("A batch of {} conflicted, and will run again", remit, e);
         return new Visit.Conflicted();
       }
       // An overdue batch has been reported as such, and its interruption is no news.
@@ -97,16 +100,23 @@ final class BatchRunner<T> {
 
   /** Returns null if it is not the time to deliver. The scout deals with changes to the group. */
   private @Nullable Turn<T> turnFor(Claim claim, OpenTransaction tx) {
-    QueueState queue;
-    Group group;
+    List<Turn.Feed<T>> feeds = new ArrayList<>();
     try {
-      queue = services.catalog().queue(tx, subscription.queueName());
-      group = subscription.groupIn(queue);
+      Streams.forEachPair(
+          remit.subscriptions().stream(),
+          sources.stream(),
+          (subscription, source) -> {
+            QueueState queue = services.catalog().queue(tx, subscription.queueName());
+            feeds.add(new Turn.Feed<>(queue, subscription.groupIn(queue), source.queue().codec()));
+          });
     } catch (NotFoundException _) {
       return null;
     }
-    return group.paused() || group.generation() != claim.generation()
-        ? null
-        : new Turn<>(this, claim, tx, queue, group);
+    List<Group> groups = Lists.transform(feeds, Turn.Feed::group);
+    boolean ready =
+        groups.stream().noneMatch(Group::paused)
+            && groups.getFirst().generation() == claim.generation()
+            && Remit.areAlike(groups);
+    return ready ? new Turn<>(this, claim, tx, feeds) : null;
   }
 }

@@ -1,6 +1,8 @@
 package io.lahar.client.internal.worker;
 
 import com.google.common.base.Stopwatch;
+import io.lahar.storage.catalog.Group;
+import io.lahar.storage.waiting.PartitionTake;
 import java.time.Duration;
 import java.util.List;
 import java.util.OptionalLong;
@@ -10,6 +12,7 @@ import java.util.function.Consumer;
 final class Claim {
   private final long generation;
   private final List<HeldPartition> partitions;
+  private final List<HeldPartition> reserved;
   private final Inquiry.Plan plan;
   private final boolean onlyOne;
   private final boolean mayWait;
@@ -22,9 +25,11 @@ final class Claim {
   Claim(
       long generation,
       List<HeldPartition> partitions,
+      List<HeldPartition> reserved,
       Inquiry.Plan plan,
       boolean onlyOne,
       long now) {
+    this.reserved = reserved;
     this.generation = generation;
     this.partitions = partitions;
     this.plan = plan;
@@ -40,13 +45,25 @@ final class Claim {
     return partitions;
   }
 
-  List<Integer> indexes() {
-    return partitions.stream().map(HeldPartition::index).toList();
+  /**
+   * Its partitions and their twins in a co-located group, which no other thread may have meanwhile.
+   */
+  List<HeldPartition> reserved() {
+    return reserved;
   }
 
-  HeldPartition partition(int index) {
+  List<Integer> indexesIn(Group group) {
     return partitions.stream()
-        .filter(partition -> partition.index() == index)
+        .filter(partition -> partition.groupId() == group.id())
+        .map(HeldPartition::index)
+        .toList();
+  }
+
+  HeldPartition partitionOf(PartitionTake take) {
+    return partitions.stream()
+        .filter(partition ->
+            partition.index() == take.partition()
+                && partition.groupId() == take.room().group().id())
         .findAny()
         .orElseThrow();
   }

@@ -1,12 +1,11 @@
 package io.lahar.client.internal.worker;
 
 import com.google.common.collect.Streams;
-import io.lahar.client.internal.GroupReader;
 import io.lahar.client.internal.TakenEvent;
 import io.lahar.storage.waiting.Attempts;
 import io.lahar.storage.waiting.PartitionTake;
 import io.lahar.storage.waiting.Trial;
-import io.lahar.storage.waiting.WaitingRoom;
+import io.lahar.tx.internal.client.OpenTransaction;
 import io.lahar.tx.internal.client.TransactionClient;
 import java.util.HashMap;
 import java.util.List;
@@ -16,14 +15,15 @@ import java.util.function.Consumer;
 /** Reads and writes the notes of {@link Probation} for one batch. */
 final class CrashGuard {
   private final TransactionClient transactions;
-  private final GroupReader reader;
   private final Claim claim;
-  private final Map<Integer, Trial> notes = new HashMap<>();
+  private final List<PartitionTake> takes;
+  private final Map<PartitionTake, Trial> notes = new HashMap<>();
 
-  CrashGuard(TransactionClient transactions, GroupReader reader, Claim claim) {
+  /** The takes are the batch's. */
+  CrashGuard(TransactionClient transactions, Claim claim, List<PartitionTake> takes) {
     this.transactions = transactions;
-    this.reader = reader;
     this.claim = claim;
+    this.takes = takes.stream().filter(take -> !take.taken().isEmpty()).toList();
   }
 
   /**
@@ -31,23 +31,19 @@ final class CrashGuard {
    */
   boolean admits(List<? extends TakenEvent<?>> events) {
     List<PartitionTake> unread =
-        reader.takes().stream()
-            .filter(take -> !take.taken().isEmpty() && !probationOf(take).isInformed())
-            .toList();
+        takes.stream().filter(take -> !probationOf(take).isInformed()).toList();
     if (!unread.isEmpty()) {
       Streams.forEachPair(
           unread.stream(),
-          Trial.findUnended(reader.room(), unread).stream(),
+          Trial.findUnended(unread).stream(),
           (take, trial) -> probationOf(take).inform(trial));
     }
     for (TakenEvent<?> event : events) {
       if (event.pending().attempts().has(Attempts.Trait.CRASHED)) {
-        probationOf(event.take()).suspect(event.place() + 1);
+        probationOf(event.take()).suspect(event.index() + 1);
       }
     }
-    return isAlone(events)
-        || reader.takes().stream()
-            .allMatch(take -> take.taken().isEmpty() || probationOf(take).suspects() == 0);
+    return isAlone(events) || takes.stream().allMatch(take -> probationOf(take).suspects() == 0);
   }
 
   boolean isCulprit(TakenEvent<?> event) {
@@ -56,11 +52,11 @@ final class CrashGuard {
 
   /** Makes the notes durable, in a transaction of their own, before the handler gets the events. */
   void leaveNotes(List<? extends TakenEvent<?>> shown) {
-    for (PartitionTake take : reader.takes()) {
-      if (!take.taken().isEmpty() && probationOf(take).needsNote()) {
+    for (PartitionTake take : takes) {
+      if (probationOf(take).needsNote()) {
         int suspects = Math.max(take.taken().size(), probationOf(take).suspects());
         notes.put(
-            take.partition(),
+            take,
             Trial.of(
                 take,
                 suspects,
@@ -69,18 +65,18 @@ final class CrashGuard {
                     : null));
       }
     }
-    change(room -> notes.forEach((partition, trial) -> trial.save(room, partition)));
+    change(tx -> notes.forEach((take, trial) -> trial.save(take.room().in(tx), take.partition())));
   }
 
   /** For a batch that has ended with no commit, and no crash either. */
   void withdrawNotes() {
-    change(room -> notes.keySet().forEach(partition -> Trial.erase(room, partition)));
+    change(tx -> notes.keySet().forEach(take -> Trial.erase(take.room().in(tx), take.partition())));
   }
 
-  private void change(Consumer<WaitingRoom> change) {
+  private void change(Consumer<OpenTransaction> change) {
     if (!notes.isEmpty()) {
       transactions.run(tx -> {
-        change.accept(new WaitingRoom(tx, reader.group()));
+        change.accept(tx);
         return tx;
       });
     }
@@ -91,6 +87,6 @@ final class CrashGuard {
   }
 
   private Probation probationOf(PartitionTake take) {
-    return claim.partition(take.partition()).probation();
+    return claim.partitionOf(take).probation();
   }
 }

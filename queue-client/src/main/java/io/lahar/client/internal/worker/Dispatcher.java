@@ -1,14 +1,14 @@
 package io.lahar.client.internal.worker;
 
 import com.google.common.base.Stopwatch;
+import com.google.common.collect.ArrayListMultimap;
 import com.google.common.collect.ImmutableSortedSet;
+import com.google.common.collect.ListMultimap;
 import com.google.common.collect.Sets;
 import com.google.common.primitives.Ints;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
@@ -21,11 +21,14 @@ import org.jspecify.annotations.Nullable;
 final class Dispatcher {
   private static final int MAX_PARTITIONS_PER_BATCH = 64;
 
+  private final Remit remit;
   private final WorkerSettings settings;
   private final OutageWatch outages;
   private final Runnable onChange;
   private final Stopwatch clock = Stopwatch.createStarted();
-  private final Map<Integer, HeldPartition> held = new HashMap<>();
+
+  // An index has one partition of each of the worker's groups.
+  private final ListMultimap<Integer, HeldPartition> held = ArrayListMultimap.create();
   private final Set<HeldPartition> busy = new HashSet<>();
   private final Set<Claim> running = new HashSet<>();
 
@@ -38,7 +41,8 @@ final class Dispatcher {
   /**
    * {@code onChange} hears when the capacity changes, or a partition that is leaving falls idle.
    */
-  Dispatcher(WorkerSettings settings, OutageWatch outages, Runnable onChange) {
+  Dispatcher(Remit remit, WorkerSettings settings, OutageWatch outages, Runnable onChange) {
+    this.remit = remit;
     this.outages = outages;
     this.settings = settings;
     this.onChange = onChange;
@@ -114,7 +118,11 @@ final class Dispatcher {
 
   synchronized void add(Set<Integer> gained) {
     long now = now();
-    gained.forEach(index -> held.put(index, new HeldPartition(index, now, settings.maxWait())));
+    for (Subscription subscription : remit.subscriptions()) {
+      gained.forEach(index ->
+          held.put(
+              index, new HeldPartition(subscription.groupId(), index, now, settings.maxWait())));
+    }
     notifyAll();
   }
 
@@ -182,7 +190,8 @@ final class Dispatcher {
 
   private Claim claimFrom(HeldPartition first, long budget, boolean onlyOne, long now) {
     int share =
-        Ints.constrainToRange(held.size() / settings.threads(), 1, MAX_PARTITIONS_PER_BATCH);
+        Ints.constrainToRange(
+            held.keySet().size() / settings.threads(), 1, MAX_PARTITIONS_PER_BATCH);
     List<HeldPartition> chosen =
         first.goesAlone()
             ? List.of(first)
@@ -195,21 +204,32 @@ final class Dispatcher {
         first.probation().suspects() > 0
             ? 1
             : (int) Math.min(settings.limits().maxEvents(), budget);
-    return start(chosen, first.inquiry().plan(most), onlyOne, now);
+    List<HeldPartition> withTwins =
+        first.isUnderSuspicion()
+            ? chosen
+            : twinsOf(chosen).stream().filter(partition -> !partition.isUnderSuspicion()).toList();
+    return start(withTwins, first.inquiry().plan(most), onlyOne, now);
   }
 
   private Claim start(List<HeldPartition> chosen, Inquiry.Plan plan, boolean onlyOne, long now) {
-    Claim claim = new Claim(generation, chosen, plan, onlyOne, now);
+    Claim claim = new Claim(generation, chosen, twinsOf(chosen), plan, onlyOne, now);
     chosen.forEach(HeldPartition::onClaimed);
-    busy.addAll(chosen);
+    busy.addAll(claim.reserved());
     running.add(claim);
     return claim;
   }
 
+  private List<HeldPartition> twinsOf(List<HeldPartition> partitions) {
+    return partitions.stream()
+        .flatMap(partition -> held.get(partition.index()).stream())
+        .distinct()
+        .toList();
+  }
+
   private void release(Claim claim, Visit visit) {
+    claim.reserved().forEach(busy::remove);
     long now = now();
     for (HeldPartition partition : claim.partitions()) {
-      busy.remove(partition);
       switch (visit) {
         case Visit.Committed committed -> partition.onCommitted(now, committed);
         case Visit.Failed _ -> partition.onFailure(now);

@@ -18,6 +18,7 @@ final class HeldPartition {
   private static final long LONGEST_PAUSE_AFTER_ERROR_NANOS = TimeUnit.SECONDS.toNanos(5);
   private static final int MOST_DOUBLINGS = 20;
 
+  private final long groupId;
   private final int index;
   private final long maxWaitNanos;
   private long lookedAt;
@@ -29,12 +30,17 @@ final class HeldPartition {
   private final Inquiry inquiry = new Inquiry();
   private final Probation probation = new Probation();
 
-  HeldPartition(int index, long now, Duration maxWait) {
+  HeldPartition(long groupId, int index, long now, Duration maxWait) {
+    this.groupId = groupId;
     this.index = index;
     maxWaitNanos = maxWait.toNanos();
     lookedAt = now;
     deliveredAt = now;
     dueAt = nextCheck();
+  }
+
+  long groupId() {
+    return groupId;
   }
 
   int index() {
@@ -55,7 +61,11 @@ final class HeldPartition {
 
   /** Whether it can fill a batch by itself, or might spoil one for others. */
   boolean goesAlone() {
-    return behind || setbacks > 0 || inquiry.isSearching() || probation.suspects() > 0;
+    return behind || setbacks > 0 || isUnderSuspicion();
+  }
+
+  boolean isUnderSuspicion() {
+    return inquiry.isSearching() || probation.suspects() > 0;
   }
 
   /** Whether a batch that is not full should wait for more. */
@@ -85,7 +95,7 @@ final class HeldPartition {
   void onCommitted(long now, Visit.Committed visit) {
     lookedAt = now;
     deliveredAt = visit.events() > 0 ? now : deliveredAt;
-    Duration untilDue = visit.caughtUp().get(index);
+    Duration untilDue = visit.caughtUp().get(this);
     behind = untilDue == null;
     caughtUpBy = behind ? OptionalLong.empty() : OptionalLong.of(visit.transactionId());
     // A look before the next check would only find a batch that may still wait.

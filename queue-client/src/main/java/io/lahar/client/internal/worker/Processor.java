@@ -1,11 +1,14 @@
 package io.lahar.client.internal.worker;
 
+import io.lahar.client.Batch;
 import io.lahar.client.EventHandler;
 import io.lahar.client.Handler;
+import io.lahar.client.PairHandler;
 import io.lahar.client.Transaction;
 import io.lahar.client.internal.GroupReader;
 import io.lahar.client.internal.TakenBatch;
 import io.lahar.client.internal.TakenEvent;
+import java.util.function.Predicate;
 
 /** Gives a batch to the user's handler, with one of the ways of delivery. */
 public interface Processor<T> {
@@ -13,6 +16,7 @@ public interface Processor<T> {
   interface Context<T> {
     Transaction tx();
 
+    /** That of the worker's first group. */
     GroupReader reader();
 
     /** Starts the batch's time anew, for work after its commit. Returns false if it has run out. */
@@ -37,6 +41,19 @@ public interface Processor<T> {
 
   static <T> Processor<T> exactlyOnce(Handler<T> handler) {
     return (context, batch) -> handler.handle(context.tx(), batch);
+  }
+
+  /** Each event was decoded by its own queue's codec. */
+  @SuppressWarnings("unchecked")
+  static <T, U> Processor<Object> paired(PairHandler<T, U> handler) {
+    return (context, batch) -> {
+      Predicate<TakenEvent<Object>> isFirst =
+          event -> event.group().id() == context.reader().group().id();
+      handler.handle(
+          context.tx(),
+          (Batch<T>) batch.without(isFirst.negate()),
+          (Batch<U>) batch.without(isFirst));
+    };
   }
 
   /** With nothing to roll back, a failure costs the rest of the batch nothing. */

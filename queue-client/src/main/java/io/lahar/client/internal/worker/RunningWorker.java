@@ -6,10 +6,13 @@ import com.google.common.collect.Comparators;
 import com.google.common.util.concurrent.Uninterruptibles;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import io.lahar.client.OutageException;
-import io.lahar.client.QueueRef;
 import io.lahar.client.Worker;
 import io.lahar.client.internal.Services;
 import io.lahar.coordinator.Membership;
+import io.lahar.storage.catalog.Catalog;
+import io.lahar.storage.catalog.Group;
+import io.lahar.storage.catalog.QueueState;
+import io.lahar.storage.read.Backlog;
 import io.lahar.tx.LaharException;
 import io.lahar.tx.NotFoundException;
 import io.lahar.tx.TransactionExpiredException;
@@ -35,7 +38,7 @@ public final class RunningWorker implements Worker {
   private static final Duration TIME_TO_LEAVE = Duration.ofSeconds(5);
 
   private final Services services;
-  private final Subscription subscription;
+  private final Remit remit;
   private final WorkerSettings settings;
   private final OutageWatch outages;
   private final Dispatcher dispatcher;
@@ -50,36 +53,32 @@ public final class RunningWorker implements Worker {
   // Set on the worker's own threads, which a close must not make wait for themselves.
   private final Set<Thread> ownThreads = ConcurrentHashMap.newKeySet();
 
-  private RunningWorker(Services services, Subscription subscription, WorkerSettings settings) {
+  private RunningWorker(Services services, Remit remit, WorkerSettings settings) {
     this.services = services;
-    this.subscription = subscription;
+    this.remit = remit;
     this.settings = settings;
     outages =
         new OutageWatch(
             this::reportOutage,
-            () -> LOG.warn("An event of {} has succeeded, so its worker goes on", subscription));
-    dispatcher = new Dispatcher(settings, outages, this::refreshMembership);
-    tenancy =
-        new Tenancy(
-            services.catalog(), subscription, dispatcher, settings.listener(), this::report);
-    membership =
-        services.coordinator().membership(subscription.groupId(), settings.name(), tenancy);
+            () -> LOG.warn("An event of {} has succeeded, so its worker goes on", remit));
+    dispatcher = new Dispatcher(remit, settings, outages, this::refreshMembership);
+    tenancy = new Tenancy(services.catalog(), remit, dispatcher, settings.listener(), this::report);
+    membership = services.coordinator().membership(remit.membershipId(), settings.name(), tenancy);
   }
 
   public static <T> Worker start(
       Services services,
-      QueueRef<T> queue,
-      String group,
+      List<Source<T>> sources,
       WorkerSettings settings,
       Function<Consumer<Throwable>, Processor<T>> processor) {
-    Subscription subscription = Subscription.of(services.catalog().current(queue.name()), group);
-    RunningWorker worker = new RunningWorker(services, subscription, settings);
+    Remit remit = Remit.of(services.catalog(), sources, settings);
+    RunningWorker worker = new RunningWorker(services, remit, settings);
     worker.startThreads(
         new BatchRunner<>(
             services,
-            subscription,
+            remit,
             settings,
-            queue.codec(),
+            sources,
             processor.apply(worker::onBatchError),
             worker.outages,
             worker::onBatchError));
@@ -97,6 +96,20 @@ public final class RunningWorker implements Worker {
   }
 
   @Override
+  public boolean isDrained() {
+    return services
+        .transactions()
+        .run(tx ->
+            remit.subscriptions().stream()
+                .allMatch(subscription -> {
+                  QueueState queue = new Catalog(tx).queue(subscription.queueName());
+                  Group group = subscription.groupIn(queue);
+                  return new Backlog(services.events(), tx, queue)
+                      .isDrained(group, remit.pointsIn(group));
+                }));
+  }
+
+  @Override
   public boolean awaitStop(Duration timeout) throws InterruptedException {
     if (!stopped.await(TimeUnit.NANOSECONDS.convert(timeout), TimeUnit.NANOSECONDS)) {
       return false;
@@ -104,7 +117,7 @@ public final class RunningWorker implements Worker {
     Throwable cause = failure.get();
     if (cause != null) {
       Throwables.throwIfUnchecked(cause);
-      throw new IllegalStateException("The worker of " + subscription + " failed.", cause);
+      throw new IllegalStateException("The worker of " + remit + " failed.", cause);
     }
     return true;
   }
@@ -143,7 +156,7 @@ public final class RunningWorker implements Worker {
 
   @CanIgnoreReturnValue
   private Thread spawn(String role, Runnable task) {
-    Thread thread = new Thread(task, "lahar-" + subscription.groupName() + "-" + role);
+    Thread thread = new Thread(task, "lahar-" + remit.first().groupName() + "-" + role);
     // Only the supervisor keeps the JVM alive, so that a stuck handler cannot after a close.
     thread.setDaemon(!role.equals("supervisor"));
     thread.setUncaughtExceptionHandler((_, error) -> fail(error));
@@ -161,14 +174,14 @@ public final class RunningWorker implements Worker {
 
   private void scout() {
     Scout scout =
-        new Scout(services, subscription, dispatcher, settings.maxWait(), membership::refresh);
+        new Scout(
+            services, remit, dispatcher, settings.maxWait(), membership::refresh, this::report);
     Duration pause = Duration.ZERO;
     while (!Uninterruptibles.awaitUninterruptibly(stopRequested, pause)) {
       try {
         pause = scout.round();
-      } catch (NotFoundException e) {
-        throw subscription.dropped();
       } catch (LaharException e) {
+        Throwables.throwIfInstanceOf(e, NotFoundException.class);
         report(e);
         pause = PAUSE_AFTER_ERROR;
       }
@@ -184,7 +197,7 @@ public final class RunningWorker implements Worker {
           TransactionExpiredException error =
               new TransactionExpiredException(
                   "A batch of "
-                      + subscription
+                      + remit
                       + " has run for over "
                       + settings.maxBatchTime().toMillis()
                       + " ms. It cannot commit, and counts as failed.");
@@ -237,7 +250,7 @@ public final class RunningWorker implements Worker {
             "Events of "
                 + OutageWatch.KEYS_IN_AN_OUTAGE
                 + " keys have failed in a row, which looks like an outage. The worker of "
-                + subscription
+                + remit
                 + " backs off, and uses no attempts until an event succeeds.",
             latest));
   }
@@ -253,14 +266,14 @@ public final class RunningWorker implements Worker {
     Consumer<Throwable> onError = settings.onError();
     try {
       if (stopped.getCount() == 0) {
-        LOG.debug("A thread of {} failed after its worker had stopped", subscription, error);
+        LOG.debug("A thread of {} failed after its worker had stopped", remit, error);
       } else if (onError == null) {
-        LOG.warn("The worker of {} met an error", subscription, error);
+        LOG.warn("The worker of {} met an error", remit, error);
       } else {
         onError.accept(error);
       }
     } catch (RuntimeException e) {
-      LOG.warn("The error listener of {} failed", subscription, e);
+      LOG.warn("The error listener of {} failed", remit, e);
     }
   }
 

@@ -6,11 +6,11 @@ import io.lahar.storage.catalog.RetryRule;
 import io.lahar.storage.waiting.Attempts;
 import io.lahar.storage.waiting.Fate;
 import io.lahar.storage.waiting.Pending;
-import io.lahar.tx.internal.TransactionIds;
 import io.lahar.tx.internal.client.OpenTransaction;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.UnaryOperator;
 
 /**
  * Works out the fates of events that have failed, by the retry rule and what the worker knows of
@@ -20,33 +20,33 @@ final class Sentencer {
   private static final Duration NEXT_LOOK = Duration.ofMillis(250);
 
   private final OpenTransaction tx;
-  private final RetryRule rule;
+  private final UnaryOperator<RetryRule> overrides;
   private final OutageWatch outages;
 
-  Sentencer(OpenTransaction tx, RetryRule rule, OutageWatch outages) {
+  Sentencer(OpenTransaction tx, UnaryOperator<RetryRule> overrides, OutageWatch outages) {
     this.tx = tx;
-    this.rule = rule;
+    this.overrides = overrides;
     this.outages = outages;
   }
 
   /** Orders what happens to the events of one batch, among those of others. */
   long momentOf(TakenEvent<?> event) {
-    return tx.id() + event.place();
+    return tx.id() + event.index();
   }
 
   Fate afterFailure(TakenEvent<?> event, Throwable error) {
     Pending pending = event.pending();
-    Object key = event.take().keyOf(event.place()).<Object>map(point -> point).orElseGet(event::id);
+    Object key = event.orderKey().<Object>map(point -> point).orElseGet(event::deliveryId);
     Attempts attempts = outages.onFailure(pending, key, momentOf(event), error);
     if (outages.isOutage()) {
-      return Fate.waits(pending, nowMillis(), attempts);
-    } else if (attempts.count() >= rule.maxAttempts()) {
+      return Fate.waits(pending, tx.beganMillis(), attempts);
+    } else if (attempts.count() >= ruleOf(event).maxAttempts()) {
       return Fate.waits(
           pending,
-          nowMillis(),
+          tx.beganMillis(),
           attempts.with(Attempts.Trait.SPENT).withError(Throwables.getStackTraceAsString(error)));
     }
-    return afterBackoff(pending, attempts.without(Attempts.Trait.SPENT));
+    return afterBackoff(event, attempts.without(Attempts.Trait.SPENT));
   }
 
   Fate afterCrash(TakenEvent<?> event) {
@@ -57,10 +57,10 @@ final class Sentencer {
             .plusOne()
             .with(Attempts.Trait.CRASHED)
             .without(Attempts.Trait.SPENT);
-    return attempts.count() >= rule.maxAttempts()
+    return attempts.count() >= ruleOf(event).maxAttempts()
         ? Fate.dies(
             event.pending(), attempts.withError("The process died while it handled this event."))
-        : afterBackoff(event.pending(), attempts);
+        : afterBackoff(event, attempts);
   }
 
   /** For an event that is not tried because of an outage. */
@@ -69,7 +69,7 @@ final class Sentencer {
     // What this batch's own probe shows comes after it, and an earlier failure keeps its moment.
     return Fate.waits(
         event.pending(),
-        nowMillis(),
+        tx.beganMillis(),
         attempts.has(Attempts.Trait.FAILED) ? attempts : attempts.setAside(tx.id() - 1));
   }
 
@@ -81,20 +81,21 @@ final class Sentencer {
     return switch (outages.sentence(pending.attempts())) {
       case BURY -> Optional.of(Fate.dies(pending, pending.attempts()));
       case WAIT ->
-          Optional.of(Fate.waits(pending, nowMillis() + NEXT_LOOK.toMillis(), pending.attempts()));
+          Optional.of(
+              Fate.waits(pending, tx.beganMillis() + NEXT_LOOK.toMillis(), pending.attempts()));
       case TRY_AGAIN -> Optional.empty();
     };
   }
 
-  private Fate afterBackoff(Pending pending, Attempts attempts) {
+  private Fate afterBackoff(TakenEvent<?> event, Attempts attempts) {
     return Fate.waits(
-        pending,
+        event.pending(),
         tx.now().toEpochMilli()
-            + rule.pauseMillis(attempts.count(), ThreadLocalRandom.current().nextDouble()),
+            + ruleOf(event).pauseMillis(attempts.count(), ThreadLocalRandom.current().nextDouble()),
         attempts);
   }
 
-  private long nowMillis() {
-    return TransactionIds.timeOf(tx.id()).toEpochMilli();
+  private RetryRule ruleOf(TakenEvent<?> event) {
+    return overrides.apply(event.group().retries());
   }
 }

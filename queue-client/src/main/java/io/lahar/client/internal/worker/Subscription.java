@@ -1,13 +1,22 @@
 package io.lahar.client.internal.worker;
 
+import io.lahar.client.internal.CatalogCache;
 import io.lahar.storage.catalog.Group;
 import io.lahar.storage.catalog.QueueState;
 import io.lahar.tx.NotFoundException;
 
 /** The group that a worker serves. A later group of the same name is another one. */
-record Subscription(String queueName, long queueId, String groupName, long groupId) {
+record Subscription(String queueName, String groupName, long groupId) {
   static Subscription of(QueueState queue, String groupName) {
-    return new Subscription(queue.name(), queue.id(), groupName, queue.group(groupName).id());
+    return new Subscription(queue.name(), groupName, queue.group(groupName).id());
+  }
+
+  QueueState queueIn(CatalogCache catalog) {
+    try {
+      return catalog.current(queueName);
+    } catch (NotFoundException _) {
+      throw dropped();
+    }
   }
 
   Group groupIn(QueueState queue) {
@@ -17,7 +26,7 @@ record Subscription(String queueName, long queueId, String groupName, long group
         .orElseThrow(this::dropped);
   }
 
-  NotFoundException dropped() {
+  private NotFoundException dropped() {
     return new NotFoundException("The worker has stopped, because its " + this + " was dropped.");
   }
 

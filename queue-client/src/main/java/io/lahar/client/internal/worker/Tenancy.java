@@ -6,7 +6,6 @@ import io.lahar.client.PartitionListener;
 import io.lahar.client.internal.CatalogCache;
 import io.lahar.coordinator.Holder;
 import io.lahar.coordinator.Shape;
-import io.lahar.storage.catalog.Group;
 import io.lahar.tx.NotFoundException;
 import java.util.Set;
 import java.util.function.Consumer;
@@ -14,7 +13,7 @@ import java.util.function.Consumer;
 /** Applies the group's assignment to one worker, and tells the worker's owner. */
 final class Tenancy implements Holder {
   private final CatalogCache catalog;
-  private final Subscription subscription;
+  private final Remit remit;
   private final Dispatcher dispatcher;
   private final PartitionListener listener;
   private final Consumer<Throwable> onError;
@@ -22,12 +21,12 @@ final class Tenancy implements Holder {
 
   Tenancy(
       CatalogCache catalog,
-      Subscription subscription,
+      Remit remit,
       Dispatcher dispatcher,
       PartitionListener listener,
       Consumer<Throwable> onError) {
     this.catalog = catalog;
-    this.subscription = subscription;
+    this.remit = remit;
     this.dispatcher = dispatcher;
     this.listener = listener;
     this.onError = onError;
@@ -35,8 +34,7 @@ final class Tenancy implements Holder {
 
   @Override
   public Shape shape() {
-    Group group = subscription.groupIn(catalog.current(subscription.queueName()));
-    return new Shape(group.generation(), group.partitioning().count());
+    return remit.shapeOf(remit.first().groupIn(remit.first().queueIn(catalog)));
   }
 
   @Override

@@ -2,6 +2,7 @@ package io.lahar.client.internal.worker;
 
 import com.google.common.collect.Streams;
 import io.lahar.client.BatchLimits;
+import io.lahar.client.Codec;
 import io.lahar.client.Transaction;
 import io.lahar.client.internal.ClientTransaction;
 import io.lahar.client.internal.GroupReader;
@@ -16,6 +17,8 @@ import io.lahar.storage.waiting.PartitionTake;
 import io.lahar.tx.LaharException;
 import io.lahar.tx.internal.client.OpenTransaction;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -24,31 +27,34 @@ import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.Set;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.Predicate;
 
 /** One batch, from its take to its commit, or to what its failure teaches. */
 final class Turn<T> implements Processor.Context<T> {
   // The transaction's time errs on the late side, and a look that comes early is wasted.
   private static final Duration CLOCK_MARGIN = Duration.ofMillis(2);
 
+  /** One of the worker's groups, as the batch's transaction sees it. */
+  record Feed<T>(QueueState queue, Group group, Codec<? extends T> codec) {}
+
   private final BatchRunner<T> runner;
   private final Claim claim;
   private final OpenTransaction tx;
   private final ClientTransaction handlersTx;
-  private final GroupReader reader;
+  private final List<Feed<T>> feeds;
   private final Sentencer sentencer;
-  private final CrashGuard guard;
-  private List<TakenEvent<T>> taken = List.of();
+  private final List<PartitionTake> takes = new ArrayList<>();
+  private final List<TakenEvent<T>> taken = new ArrayList<>();
   private TakenBatch<T> shown = new TakenBatch<>(List.of());
   private boolean successesNoted;
 
-  Turn(BatchRunner<T> runner, Claim claim, OpenTransaction tx, QueueState queue, Group group) {
+  Turn(BatchRunner<T> runner, Claim claim, OpenTransaction tx, List<Feed<T>> feeds) {
+    this.feeds = feeds;
     this.runner = runner;
     this.claim = claim;
     this.tx = tx;
     handlersTx = new ClientTransaction(runner.services, tx);
-    reader = handlersTx.readerOf(queue, group);
-    sentencer = new Sentencer(tx, runner.settings.retries().apply(group.retries()), runner.outages);
-    guard = new CrashGuard(runner.services.transactions(), reader, claim);
+    sentencer = new Sentencer(tx, runner.settings.retries(), runner.outages);
   }
 
   @Override
@@ -58,7 +64,7 @@ final class Turn<T> implements Processor.Context<T> {
 
   @Override
   public GroupReader reader() {
-    return reader;
+    return readerOf(feeds.getFirst());
   }
 
   @Override
@@ -95,17 +101,18 @@ final class Turn<T> implements Processor.Context<T> {
   /** Throws what is no event's fault. */
   Visit play(BatchLimits limits) throws Exception {
     Inquiry.Plan plan = claim.plan();
-    GroupReader.Taken<T> take =
-        reader.take(claim.indexes(), limits, plan.dueByMillis(), runner.codec);
-    taken = take.batch().events();
-    if (claim.mayWait() && !take.full() && !taken.isEmpty()) {
+    boolean full = take(limits);
+    if (claim.mayWait() && !full && !taken.isEmpty()) {
       return new Visit.Postponed();
     }
+    CrashGuard guard = new CrashGuard(runner.services.transactions(), claim, takes);
     boolean guarded = runner.processor.redelivers() && !plan.isProbe();
     if (guarded && !guard.admits(taken)) {
       return new Visit.Again();
     }
-    shown = new TakenBatch<>(choose(plan, guarded));
+    shown =
+        new TakenBatch<>(
+            choose(plan, event -> guarded && taken.size() == 1 && guard.isCulprit(event)));
     if (shown.events().isEmpty()) {
       return runner.commit(tx) ? committed() : new Visit.Conflicted();
     }
@@ -116,23 +123,57 @@ final class Turn<T> implements Processor.Context<T> {
     try {
       visit = handle();
     } catch (Exception e) {
-      withdrawNotes();
+      withdrawNotes(guard);
       throw e;
     }
     if (!(visit instanceof Visit.Committed)) {
-      withdrawNotes();
+      withdrawNotes(guard);
     }
     return visit;
   }
 
+  /** Shares the limits among the groups, and returns whether any stopped short of what it has. */
+  private boolean take(BatchLimits limits) {
+    List<Feed<T>> claimed =
+        new ArrayList<>(
+            feeds.stream().filter(feed -> !claim.indexesIn(feed.group()).isEmpty()).toList());
+    // With room for one event only, the same group must not always get it.
+    if (limits.maxEvents() < claimed.size()) {
+      Collections.shuffle(claimed, ThreadLocalRandom.current());
+    }
+    boolean full = false;
+    for (int i = 0; i < claimed.size() && taken.size() < limits.maxEvents(); i++) {
+      Feed<T> feed = claimed.get(i);
+      BatchLimits share =
+          new BatchLimits(
+              Math.ceilDiv(limits.maxEvents() - taken.size(), claimed.size() - i),
+              Math.ceilDiv(limits.maxBytes(), claimed.size()));
+      GroupReader reader = readerOf(feed);
+      GroupReader.Taken<T> some =
+          reader.take(
+              claim.indexesIn(feed.group()),
+              runner.remit.points(),
+              share,
+              claim.plan().dueByMillis(),
+              feed.codec());
+      taken.addAll(some.batch().events());
+      takes.addAll(reader.takes());
+      full |= some.full();
+    }
+    return full;
+  }
+
+  private GroupReader readerOf(Feed<T> feed) {
+    return handlersTx.readerOf(feed.queue(), feed.group());
+  }
+
   /** Settles the events whose fates are known, and returns the rest. */
-  private List<TakenEvent<T>> choose(Inquiry.Plan plan, boolean guarded) {
-    boolean mayBeCulprit = guarded && taken.size() == 1;
+  private List<TakenEvent<T>> choose(Inquiry.Plan plan, Predicate<TakenEvent<T>> isCulprit) {
     for (TakenEvent<T> event : taken) {
       Fate known = plan.fates().isEmpty() ? null : plan.fates().get(nameOf(event));
       if (known != null) {
         event.decide(known);
-      } else if (mayBeCulprit && guard.isCulprit(event)) {
+      } else if (isCulprit.test(event)) {
         event.decide(sentencer.afterCrash(event));
       } else if (event.finishes()) {
         sentencer.ifSpent(event.pending()).ifPresent(event::decide);
@@ -149,9 +190,7 @@ final class Turn<T> implements Processor.Context<T> {
   private Optional<TakenEvent<T>> chooseProbe() {
     Set<Point> keys = new HashSet<>();
     List<TakenEvent<T>> firsts =
-        taken.stream()
-            .filter(event -> event.take().keyOf(event.place()).map(keys::add).orElse(true))
-            .toList();
+        taken.stream().filter(event -> event.orderKey().map(keys::add).orElse(true)).toList();
     return Streams.findLast(
             firsts.stream().filter(event -> !event.pending().attempts().has(Attempts.Trait.FAILED)))
         .or(() ->
@@ -175,7 +214,7 @@ final class Turn<T> implements Processor.Context<T> {
       runner.processor.process(this, shown);
       return runner.commit(tx) ? committed() : new Visit.Conflicted();
     } catch (TakenBatch.MarkedTooLate e) {
-      repeat(e.event().take(), e.event().place(), claim.plan().fates());
+      repeat(e.event().take(), e.event().index(), claim.plan().fates());
       return new Visit.Again();
     } catch (Exception e) {
       if (Blame.of(e) != Blame.EVENT || claim.isDismissed()) {
@@ -198,13 +237,13 @@ final class Turn<T> implements Processor.Context<T> {
     }
     runner.outages.onDoubt();
     Optional<TakenEvent<T>> suspect = shown.suspect();
-    for (PartitionTake take : reader.takes()) {
-      Inquiry inquiry = claim.partition(take.partition()).inquiry();
+    for (PartitionTake take : takes) {
+      Inquiry inquiry = claim.partitionOf(take).inquiry();
       if (suspect.isEmpty() && !take.taken().isEmpty()) {
         inquiry.onFailure(take.taken().size(), OptionalInt.empty(), takenByMillis());
       } else if (suspect.isPresent() && suspect.get().take().equals(take)) {
         inquiry.onFailure(
-            take.taken().size(), OptionalInt.of(suspect.get().place()), takenByMillis());
+            take.taken().size(), OptionalInt.of(suspect.get().index()), takenByMillis());
       }
     }
   }
@@ -218,13 +257,13 @@ final class Turn<T> implements Processor.Context<T> {
     if (claim.plan().isProbe() || taken.size() > 1) {
       repeat(event.take(), event.take().taken().size(), fates);
     } else {
-      claim.partition(event.partition()).inquiry().onConviction(fates, takenByMillis());
+      claim.partitionOf(event.take()).inquiry().onConviction(fates, takenByMillis());
     }
   }
 
   private void repeat(PartitionTake take, int events, Map<String, Fate> fates) {
     claim
-        .partition(take.partition())
+        .partitionOf(take)
         .inquiry()
         .record(new Inquiry.Plan(events, takenByMillis(), claim.plan().isProbe(), fates));
   }
@@ -243,24 +282,23 @@ final class Turn<T> implements Processor.Context<T> {
               .findFirst()
               .orElse(finished.getFirst()));
     }
-    Map<Integer, Duration> caughtUp = new HashMap<>();
-    for (PartitionTake take : reader.takes()) {
-      HeldPartition held = claim.partition(take.partition());
+    Map<HeldPartition, Duration> caughtUp = new HashMap<>();
+    for (PartitionTake take : takes) {
+      HeldPartition held = claim.partitionOf(take);
       long nextDueMillis = take.progress().aside().nextDueMillis();
-      boolean reached = take.progress().hasReached(tx.snapshot());
+      boolean reached = take.isCaughtUp();
       held.inquiry().onCommitted(take.taken().size());
       held.probation().onCommitted(take.taken(), reached && take.taken().isEmpty());
       if (reached) {
         caughtUp.put(
-            take.partition(),
-            Duration.ofMillis(nextDueMillis - tx.now().toEpochMilli()).plus(CLOCK_MARGIN));
+            held, Duration.ofMillis(nextDueMillis - tx.now().toEpochMilli()).plus(CLOCK_MARGIN));
       }
     }
     return new Visit.Committed(tx.id(), finished.size(), caughtUp);
   }
 
   // A note that stays only makes the next holder careful.
-  private void withdrawNotes() {
+  private void withdrawNotes(CrashGuard guard) {
     try {
       guard.withdrawNotes();
     } catch (LaharException e) {
@@ -269,7 +307,7 @@ final class Turn<T> implements Processor.Context<T> {
   }
 
   private long takenByMillis() {
-    return Math.min(claim.plan().dueByMillis(), reader.room().nowMillis());
+    return Math.min(claim.plan().dueByMillis(), tx.beganMillis());
   }
 
   /** With the attempt, so that a fate is not applied to a later delivery. */

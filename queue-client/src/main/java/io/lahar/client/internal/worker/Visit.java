@@ -11,7 +11,7 @@ sealed interface Visit {
    * @param caughtUp the partitions with nothing new left, and how long it is until a waiting event
    *     of each is due
    */
-  record Committed(long transactionId, int events, Map<Integer, Duration> caughtUp)
+  record Committed(long transactionId, int events, Map<HeldPartition, Duration> caughtUp)
       implements Visit {}
 
   /** It was too early to deliver anything. */

@@ -3,11 +3,17 @@ package io.lahar.tx.internal.client;
 import io.lahar.tx.TransactionalTable;
 import io.lahar.tx.internal.Namespace;
 import io.lahar.tx.internal.Snapshot;
+import io.lahar.tx.internal.TransactionIds;
 import org.apache.hadoop.hbase.TableName;
 
 /** What code that keeps records in a transaction needs of it. */
 public interface TransactionScope {
   long id();
+
+  /** When it began, by the cluster's clock. */
+  default long beganMillis() {
+    return TransactionIds.timeOf(id()).toEpochMilli();
+  }
 
   Snapshot snapshot();
 
