@@ -18,7 +18,12 @@
       <groupId>io.lahar</groupId>
       <artifactId>lahar-embedded-cluster</artifactId>
     </dependency>
-  <dependency>
+    <dependency>
+      <groupId>org.apache.commons</groupId>
+      <artifactId>commons-math3</artifactId>
+      <version>3.6.1</version>
+    </dependency>
+    <dependency>
       <groupId>org.openjdk.jmh</groupId>
       <artifactId>jmh-core</artifactId>
       <version>${jmh.version}</version>

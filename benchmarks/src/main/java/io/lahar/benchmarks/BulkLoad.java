@@ -2,6 +2,8 @@ package io.lahar.benchmarks;
 
 import static com.google.common.base.Preconditions.checkState;
 
+import com.google.common.base.Stopwatch;
+import java.time.Duration;
 import java.util.List;
 
 /**
@@ -15,13 +17,19 @@ final class BulkLoad implements AutoCloseable {
   private static final int EVENTS_PER_TRANSACTION = 500;
   private static final int MOST_EVENTS_AHEAD = 200_000;
 
+  private static final Duration SETTLING = Duration.ofMillis(1_500);
+  private static final Duration PERIOD = Duration.ofSeconds(5);
+
   private final Tally produced = new Tally();
   private final Tally consumed;
   private final Producers producers;
 
   BulkLoad(QueueSystem queue, int eventBytes, Tally consumed) {
+    this(queue, new Payloads(eventBytes), 1, consumed);
+  }
+
+  BulkLoad(QueueSystem queue, Payloads payloads, int deliveriesPerEvent, Tally consumed) {
     this.consumed = consumed;
-    Payloads payloads = new Payloads(eventBytes);
     producers =
         new Producers(
             PRODUCERS,
@@ -29,8 +37,19 @@ final class BulkLoad implements AutoCloseable {
               consumed.awaitCount(produced.count() - MOST_EVENTS_AHEAD);
               List<byte[]> batch = payloads.next(EVENTS_PER_TRANSACTION);
               queue.produce(batch);
-              produced.add(batch);
+              for (int i = 0; i < deliveriesPerEvent; i++) {
+                produced.add(batch);
+              }
             });
+  }
+
+  /** Lets the load settle, and returns how many events are then consumed in a second. */
+  double measureRate() throws InterruptedException {
+    Thread.sleep(SETTLING);
+    long before = consumed.count();
+    Stopwatch time = Stopwatch.createStarted();
+    Thread.sleep(PERIOD);
+    return (consumed.count() - before) * 1e9 / time.elapsed().toNanos();
   }
 
   /** Stops producing, and checks that what was produced is consumed once. */

@@ -2,11 +2,9 @@ package io.lahar.benchmarks;
 
 import static com.google.common.base.Preconditions.checkState;
 
-import com.google.common.base.Stopwatch;
 import io.lahar.client.Delivery;
 import io.lahar.client.Worker;
 import java.io.IOException;
-import java.time.Duration;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.Measurement;
 import org.openjdk.jmh.annotations.Setup;
@@ -22,8 +20,6 @@ import org.openjdk.jmh.annotations.Warmup;
 public class FailureBenchmark extends SingleShots {
   private static final int EVENT_BYTES = 1024;
   private static final int ONE_FAILS_IN = 1_000;
-  private static final Duration SETTLING = Duration.ofMillis(1_500);
-  private static final Duration PERIOD = Duration.ofSeconds(5);
 
   /** A failing event throws on its first attempt, and is retried after the default back-off. */
   enum Variant {
@@ -44,15 +40,8 @@ public class FailureBenchmark extends SingleShots {
     for (Variant variant : Variant.values()) {
       Tally consumed = new Tally();
       try (Worker _ = start(variant, consumed);
-          BulkLoad _ = new BulkLoad(lahar, EVENT_BYTES, consumed)) {
-        Thread.sleep(SETTLING);
-        long before = consumed.count();
-        Stopwatch time = Stopwatch.createStarted();
-        Thread.sleep(PERIOD);
-        Gauges.set(
-            variant.name(),
-            (consumed.count() - before) * 1e9 / time.elapsed().toNanos(),
-            "events/s");
+          BulkLoad load = new BulkLoad(lahar, EVENT_BYTES, consumed)) {
+        Gauges.set(variant.name(), load.measureRate(), "events/s");
       }
     }
   }

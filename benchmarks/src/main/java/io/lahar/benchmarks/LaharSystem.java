@@ -25,7 +25,13 @@ final class LaharSystem implements QueueSystem {
   private static final BatchLimits LIMITS = BatchLimits.ofEvents(2_000);
   private static final Duration MAX_WAIT = Duration.ofMillis(100);
 
+  /** Gives an event the keys that the group routes on. */
+  interface Keying {
+    Event<byte[]> apply(Event<byte[]> event, int key);
+  }
+
   private final LaharClient lahar;
+  private Keying keying = (event, key) -> event.key(KEY, key);
 
   LaharSystem(Server server, int partitions) {
     lahar = LaharClient.connect(server.configuration());
@@ -37,6 +43,14 @@ final class LaharSystem implements QueueSystem {
     lahar.admin().createGroup(QUEUE, GROUP, Routing.hash(KEY).partitions(partitions));
   }
 
+  /** Call it while nothing is produced. */
+  void replaceQueue(Routing routing, Keying keys) {
+    keying = keys;
+    lahar.admin().dropQueue(QUEUE);
+    lahar.admin().createQueue(QUEUE);
+    lahar.admin().createGroup(QUEUE, GROUP, routing);
+  }
+
   LaharClient client() {
     return lahar;
   }
@@ -44,8 +58,8 @@ final class LaharSystem implements QueueSystem {
   @Override
   public void produce(List<byte[]> payloads) {
     lahar.inTransaction(tx ->
-        payloads.forEach(
-            payload -> tx.enqueue(QUEUE, Event.of(payload).key(KEY, Payloads.keyOf(payload)))));
+        payloads.forEach(payload ->
+            tx.enqueue(QUEUE, keying.apply(Event.of(payload), Payloads.keyOf(payload)))));
   }
 
   /** Commits a backlog, in large transactions. */

@@ -2,6 +2,7 @@ package io.lahar.benchmarks;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Collections2;
 import com.google.common.math.Quantiles;
 import java.util.Collection;
 import java.util.List;
@@ -63,6 +64,24 @@ public final class Main {
                 Locale.ROOT,
                 "Longest stop of a key in a resize (target under 250 ms): %.0f ms%n",
                 gap));
+    summary.listGauges(
+        "route", "Deliveries a second, and to the entity routing's (target 0.7 or more)");
+    summary.listGauges(
+        "rebalance", "Busiest partition to the best possible (target after: 1.25 or less)");
+  }
+
+  private void listGauges(String method, String title) {
+    for (RunResult run :
+        Collections2.filter(
+            results, run -> run.getParams().getBenchmark().endsWith("." + method))) {
+      System.out.println(title + ":");
+      for (String gauge : run.getSecondaryResults().keySet()) {
+        median(
+                run::equals,
+                iteration -> requireNonNull(iteration.getSecondaryResults().get(gauge)).getScore())
+            .ifPresent(figure -> System.out.printf(Locale.ROOT, "  %s: %,.2f%n", gauge, figure));
+      }
+    }
   }
 
   private void compare(String title, String method, String parameter, String first, String second) {

@@ -24,9 +24,11 @@ public class AdminCommandsTest extends CommandTest {
         .isEqualTo(2);
     assertThat(run("queue", "describe", queue).out()).contains("backlog 2");
     assertThat(run("group", "list", queue).out())
-        .isEqualTo("GROUP  KEY   PARTITIONS  STATE\ng      user  1           active\n");
+        .isEqualTo(
+            "GROUP  ROUTING  KEY   PARTITIONS  STATE\ng      entity   user  1           active\n");
     assertThat(run("group", "list", queue, "--json").out())
-        .isEqualTo("[{\"name\":\"g\",\"key\":\"user\",\"partitions\":1,\"paused\":false}]\n");
+        .isEqualTo(
+            "[{\"name\":\"g\",\"routing\":\"entity\",\"key\":\"user\",\"keys\":[\"user\"],\"partitions\":1,\"paused\":false}]\n");
     JsonNode partition = run("group", "describe", queue, "g", "--json").json().at("/byPartition/0");
     assertThat(partition.get("backlog").asInt()).isEqualTo(2);
     assertThat(partition.get("oldestAgeMillis").asLong()).isPositive();

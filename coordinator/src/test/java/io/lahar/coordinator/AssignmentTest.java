@@ -51,6 +51,19 @@ public class AssignmentTest {
         .containsExactly("b", "a", "a", "b");
   }
 
+  @Test
+  public void aMemberHoldsOnlyWhatItMayAndSharesThatWithTheOthers() {
+    Member europe = new Member("a", "a", 1, Set.of(0, 1));
+    Assignment alone = Assignment.NONE.in(new Shape(1, 4)).with(europe).balanced(Set.of());
+    assertThat(alone.holders()).containsExactly("a", "a", Assignment.NOBODY, Assignment.NOBODY);
+
+    Assignment shared = alone.with(new Member("b", "b", 1)).balanced(Set.of());
+    assertThat(shared.holders()).containsExactly("a", "b", "b", "b");
+    assertThat(Assignment.decode(shared.encode())).isEqualTo(shared);
+    assertThat(shared.with(new Member("a", "a", 1, Set.of())).balanced(Set.of()).holders())
+        .containsOnly("b");
+  }
+
   private static Assignment withoutOne(Assignment assignment, Random random) {
     String gone = "m" + random.nextInt(8);
     return assignment.among(

@@ -139,7 +139,7 @@ public class ResizeTest extends ClusterTest {
   public void aBacklogCostsAboutOneScanForEachOldPartitionAfterAShrink() {
     QueueRef<String> queue = newQueue(Routing.spread().partitions(256));
     send(queue, numbers(0, 20_000));
-    admin.resizeGroup(queue, GROUP, 1);
+    admin.resizeGroup(queue, GROUP, 4);
     List<Rpc> scans = network.record(Rpc.scanning(EVENTS));
     assertThat(drain(queue)).hasSize(20_000).doesNotHaveDuplicates();
     assertThat(scans).hasSizeLessThan(1_000);
@@ -162,7 +162,7 @@ public class ResizeTest extends ClusterTest {
   }
 
   @Test
-  public void afterAHundredResizesAReadIsOneScanAgain() {
+  public void afterAHundredResizesAReadIsOneScanOfEachStripeAgain() {
     QueueRef<String> queue = newOrderedQueue();
     for (int i = 0; i < 100; i++) {
       send(queue, Integer.toString(i));
@@ -174,7 +174,7 @@ public class ResizeTest extends ClusterTest {
     send(queue, "event");
     List<Rpc> scans = network.record(Rpc.scanning(EVENTS));
     assertThat(take(queue, BatchLimits.DEFAULT)).containsExactly("event");
-    assertThat(scans).hasSize(1);
+    assertThat(scans).hasSize(4);
   }
 
   @Test

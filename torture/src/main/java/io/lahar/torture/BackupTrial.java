@@ -22,6 +22,7 @@ import java.util.Set;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Collectors;
 import org.apache.hadoop.hbase.Cell;
 import org.apache.hadoop.hbase.CellUtil;
 import org.apache.hadoop.hbase.TableName;
@@ -72,10 +73,14 @@ final class BackupTrial {
               violations.add(
                   Violations.Kind.UNCOMMITTED_READ,
                   "the backup has " + id + ", which never committed."));
+      // A batch that only records a failure runs no handler and so has no receipt, but it can relay
+      // a notice.
+      Set<Long> tried = liveHistory.stream().map(Entry::id).collect(Collectors.toSet());
       for (TableName table :
           List.of(
               copy.accounts(), copy.sequences(), TableName.valueOf(copy.namespace(), "events"))) {
-        Sets.difference(writersOfCells(table), restored)
+        Sets.difference(writersOfCells(table), restored).stream()
+            .filter(id -> copy.tables().contains(table) || tried.contains(id))
             .forEach(id ->
                 violations.add(
                     Violations.Kind.UNCOMMITTED_READ, table + " has a cell of " + id + "."));

@@ -25,6 +25,10 @@ enum Fault {
   FLUSH,
   COMPACT,
   RESIZE,
+  REBALANCE,
+
+  /** Pauses the heavy tenant, isolates or spreads it, and resumes it. */
+  ISOLATE,
   PAUSE,
   REWIND
 }

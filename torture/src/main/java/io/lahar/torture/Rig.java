@@ -49,7 +49,7 @@ final class Rig implements AutoCloseable {
         .install(
             Launcher.ROOT.resolve("queue-coprocessor/target/lahar-coprocessor.jar"),
             cluster.fileSystem().getUri().resolve("/jars"));
-    Bank.LIVE.create(hbase, lahar.admin());
+    Bank.LIVE.create(hbase, lahar);
     String zooKeeper = cluster.clientSettings().get(HConstants.ZOOKEEPER_QUORUM);
     for (int i = 0; i < ClientProcess.COUNT; i++) {
       clients.add(

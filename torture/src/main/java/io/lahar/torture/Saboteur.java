@@ -1,9 +1,11 @@
 package io.lahar.torture;
 
 import io.lahar.client.LaharClient;
+import io.lahar.client.RoutingAdmin;
 import io.lahar.client.Transaction;
 import io.lahar.torture.check.Entry;
 import io.lahar.torture.check.History;
+import io.lahar.torture.check.Notice;
 import io.lahar.torture.client.Bank;
 import io.lahar.torture.client.ClientProcess;
 import io.lahar.torture.client.FlakyNetwork;
@@ -20,6 +22,7 @@ import java.util.Random;
 /** Causes faults, in an order and with victims that its seed chooses. */
 final class Saboteur {
   private static final int MOST_PARTITIONS = 12;
+  private static final int MOST_ISOLATED = 3;
 
   private final Rig rig;
   private final Random random;
@@ -69,6 +72,8 @@ final class Saboteur {
       case FLUSH -> regions.flush();
       case COMPACT -> regions.compact();
       case RESIZE -> resize();
+      case REBALANCE -> rebalance();
+      case ISOLATE -> isolate();
       case PAUSE -> pause();
       case REWIND -> rewind();
     }
@@ -88,10 +93,45 @@ final class Saboteur {
 
   private void resize() {
     for (Bank.Stage stage : Bank.Stage.values()) {
-      rig.lahar
-          .admin()
-          .resizeGroup(stage.queue(), stage.group(), 1 + random.nextInt(MOST_PARTITIONS));
+      int partitions =
+          switch (stage) {
+            case BY_PLACE -> 1 + random.nextInt(Notice.REGIONS);
+            case BY_TENANT -> MOST_ISOLATED + 2 + random.nextInt(MOST_PARTITIONS / 2);
+            default -> 1 + random.nextInt(MOST_PARTITIONS);
+          };
+      rig.lahar.admin().resizeGroup(stage.queue(), stage.group(), partitions);
     }
+  }
+
+  private void rebalance() {
+    for (Bank.Stage stage : Bank.Stage.values()) {
+      routingOf(stage).rebalance();
+    }
+  }
+
+  private void isolate() throws InterruptedException {
+    RoutingAdmin tenants = routingOf(Bank.Stage.BY_TENANT);
+    String tenant = Integer.toString(Notice.HEAVY_TENANT);
+    try {
+      tenants.pause(tenant);
+      tenants.isolate(tenant);
+      Thread.sleep(seconds(1, 3).toMillis());
+      tenants.isolate(tenant, "account", 1 + random.nextInt(MOST_ISOLATED));
+      if (random.nextBoolean()) {
+        tenants.rejoin(tenant);
+      }
+    } finally {
+      Patience.require(
+          "a tenant resumes",
+          () -> {
+            tenants.resume(tenant);
+            return true;
+          });
+    }
+  }
+
+  private RoutingAdmin routingOf(Bank.Stage stage) {
+    return rig.lahar.admin().routing(stage.queue(), stage.group());
   }
 
   private void pause() throws InterruptedException {

@@ -7,6 +7,7 @@ import com.google.common.collect.Streams;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import io.lahar.client.BatchLimits;
 import io.lahar.client.Codec;
+import io.lahar.client.Delivery;
 import io.lahar.client.Event;
 import io.lahar.client.LaharAdmin;
 import io.lahar.client.LaharClient;
@@ -28,6 +29,7 @@ import java.util.List;
 import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.hadoop.hbase.Cell;
 import org.apache.hadoop.hbase.CellUtil;
 import org.apache.hadoop.hbase.HConstants;
@@ -141,11 +143,16 @@ public abstract class ClusterTest {
   }
 
   protected final void send(QueueRef<String> queue, List<String> values) {
-    lahar.inTransaction(tx -> values.forEach(value -> tx.enqueue(queue, Event.of(value))));
+    send(queue, values.stream().map(Event::of));
   }
 
   protected final void send(QueueRef<String> queue, String... values) {
-    send(queue, List.of(values));
+    send(queue, Stream.of(values).map(Event::of));
+  }
+
+  protected final void send(QueueRef<String> queue, Stream<Event<String>> events) {
+    List<Event<String>> all = events.toList();
+    lahar.inTransaction(tx -> all.forEach(event -> tx.enqueue(queue, event)));
   }
 
   protected final List<String> take(QueueRef<String> queue, BatchLimits limits) {
@@ -157,12 +164,20 @@ public abstract class ClusterTest {
   }
 
   protected final List<String> drain(QueueRef<String> queue, String group) {
-    List<String> values = new ArrayList<>();
+    return drainDeliveries(queue, group).stream().map(Delivery::value).toList();
+  }
+
+  protected final List<Delivery<String>> drainDeliveries(QueueRef<String> queue) {
+    return drainDeliveries(queue, GROUP);
+  }
+
+  private List<Delivery<String>> drainDeliveries(QueueRef<String> queue, String group) {
+    List<Delivery<String>> events = new ArrayList<>();
     boolean more = true;
     while (more) {
-      more = values.addAll(lahar.callInTransaction(tx -> tx.take(queue, group).values()));
+      more = events.addAll(lahar.callInTransaction(tx -> tx.take(queue, group).deliveries()));
     }
-    return values;
+    return events;
   }
 
   protected final void awaitDrained(QueueRef<?> queue) {

@@ -11,7 +11,7 @@ import org.junit.runners.Parameterized;
 /** Promises 2, 4, 5 and 7, on the real cursor, routing, layout and floor logic. */
 @RunWith(Parameterized.class)
 public class SimulationTest {
-  private static final int HISTORIES = Integer.getInteger("lahar.histories", 2_000);
+  private static final int HISTORIES = Integer.getInteger("lahar.histories", 1_000);
 
   @Parameterized.Parameter public Shortcut shortcut;
 

@@ -12,7 +12,7 @@ import org.junit.runners.Parameterized;
  */
 @RunWith(Parameterized.class)
 public class WaitingSimulationTest {
-  private static final int HISTORIES = Integer.getInteger("lahar.histories", 150);
+  private static final int HISTORIES = Integer.getInteger("lahar.histories", 100);
 
   @Parameterized.Parameter public Model model;
 

@@ -11,6 +11,7 @@ import it.unimi.dsi.fastutil.longs.LongArrayList;
 import it.unimi.dsi.fastutil.longs.LongList;
 import java.util.Arrays;
 import java.util.Comparator;
+import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -26,14 +27,20 @@ public final class Checker {
   private final String installation;
   private final Books books;
   private final Violations violations;
+  private final Set<Entry.Kind> noticeGroups;
 
   public Checker(String installation, Books books, Violations violations) {
+    this(installation, books, violations, EnumSet.range(Entry.Kind.BY_RANGE, Entry.Kind.BY_TIME));
+  }
+
+  Checker(String installation, Books books, Violations violations, Set<Entry.Kind> noticeGroups) {
+    this.noticeGroups = noticeGroups;
     this.installation = installation;
     this.books = books;
     this.violations = violations;
   }
 
-  /** Returns how many events were committed to the two queues. */
+  /** Returns how many events were committed to the first two queues. */
   public long check(List<Entry> history) {
     checkOutcomes(history);
     history.forEach(this::checkReads);
@@ -59,6 +66,10 @@ public final class Checker {
     checkOrder(
         committed.get(Entry.Kind.CREDIT),
         transfer -> Transfer.from(transfer) * Transfer.ACCOUNTS + Transfer.to(transfer));
+    for (Entry.Kind group : noticeGroups) {
+      new NoticeChecker(group, this::report)
+          .check(valuesOf(committed.get(Entry.Kind.ORDER)), committed.get(group));
+    }
     checkMoney(committed);
     return valuesOf(committed.get(Entry.Kind.ORDER)).count()
         + valuesOf(committed.get(Entry.Kind.DEBIT)).count();

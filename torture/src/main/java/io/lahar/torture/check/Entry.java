@@ -18,6 +18,16 @@ public record Entry(Kind kind, long id, long[] values, long[] sources) {
     CREDIT,
     /** It took these transfers in a second group of the first queue. */
     WITNESS,
+    /**
+     * It took notices in the group of that routing. The values are pairs of a transfer and its
+     * recipient.
+     */
+    BY_RANGE,
+    BY_TENANT,
+    BY_PLACE,
+    BY_GRAPH,
+    BY_TIME,
+
     /** It made these transfers directly between vaults, which every client fights over. */
     SWAP,
     /** It added up all the money, to this value. */

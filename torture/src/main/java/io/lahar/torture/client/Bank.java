@@ -4,17 +4,22 @@ import com.google.common.base.Ascii;
 import com.google.common.collect.Streams;
 import io.lahar.client.Codec;
 import io.lahar.client.LaharAdmin;
+import io.lahar.client.LaharClient;
 import io.lahar.client.QueueRef;
 import io.lahar.client.Routing;
 import io.lahar.client.Transaction;
 import io.lahar.torture.check.Books;
+import io.lahar.torture.check.Notice;
 import io.lahar.torture.check.Transfer;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.apache.hadoop.hbase.TableName;
 import org.apache.hadoop.hbase.client.Admin;
 import org.apache.hadoop.hbase.client.ColumnFamilyDescriptorBuilder;
@@ -39,17 +44,53 @@ public record Bank(String namespace, TableName accounts, TableName receipts, Tab
   static final QueueRef<byte[]> ORDERS = QueueRef.of("orders", Codec.bytes());
   static final QueueRef<byte[]> PAYMENTS = QueueRef.of("payments", Codec.bytes());
 
+  static final QueueRef<byte[]> NOTICES = QueueRef.of("notices", Codec.bytes());
+
   private static final int PARTITIONS = 4;
   private static final long BACKLOG_LIMIT = 200_000;
 
-  /** The groups. */
+  /** The groups. Each has the name of the entries that it makes. */
   public enum Stage {
     DEBIT,
     CREDIT,
-    WITNESS;
+    WITNESS,
+    BY_RANGE,
+    BY_TENANT,
+    BY_PLACE,
+    BY_GRAPH,
+    BY_TIME;
 
     public QueueRef<byte[]> queue() {
-      return this == CREDIT ? PAYMENTS : ORDERS;
+      return switch (this) {
+        case DEBIT, WITNESS -> ORDERS;
+        case CREDIT -> PAYMENTS;
+        default -> NOTICES;
+      };
+    }
+
+    public boolean takesNotices() {
+      return queue().equals(NOTICES);
+    }
+
+    private Routing routing() {
+      Routing routing =
+          switch (this) {
+            case DEBIT, CREDIT -> Routing.hash("account");
+            case WITNESS -> Routing.spread();
+            case BY_RANGE -> Routing.numberRanges("account").bounds(List.of("32", "64", "96"));
+            case BY_TENANT -> Routing.tenant("tenant");
+            case BY_PLACE ->
+                Routing.region(
+                        "region",
+                        IntStream.range(0, Notice.REGIONS)
+                            .boxed()
+                            .collect(
+                                Collectors.toMap(String::valueOf, region -> region % PARTITIONS)))
+                    .crossingTo("to");
+            case BY_GRAPH -> Routing.graph("account");
+            case BY_TIME -> Routing.time(Duration.ofSeconds(10)).orderedBy("account");
+          };
+      return routing.partitions(PARTITIONS);
     }
 
     public String group() {
@@ -65,7 +106,8 @@ public record Bank(String namespace, TableName accounts, TableName receipts, Tab
     return folder.resolve("history-" + namespace);
   }
 
-  public void create(Admin hbase, LaharAdmin lahar) throws IOException {
+  public void create(Admin hbase, LaharClient client) throws IOException {
+    LaharAdmin lahar = client.admin();
     for (TableName table : tables()) {
       hbase.createTable(
           TableDescriptorBuilder.newBuilder(table)
@@ -73,15 +115,21 @@ public record Bank(String namespace, TableName accounts, TableName receipts, Tab
               .build());
       lahar.enableTable(table);
     }
-    for (QueueRef<byte[]> queue : List.of(ORDERS, PAYMENTS)) {
+    for (QueueRef<byte[]> queue : List.of(ORDERS, PAYMENTS, NOTICES)) {
       lahar.createQueue(queue);
       lahar.limitBacklog(queue, BACKLOG_LIMIT);
     }
     lahar.setRetention(ORDERS, Transfer.RETENTION);
     for (Stage stage : Stage.values()) {
-      Routing routing = stage == Stage.WITNESS ? Routing.spread() : Routing.hash("account");
-      lahar.createGroup(stage.queue(), stage.group(), routing.partitions(PARTITIONS));
+      lahar.createGroup(stage.queue(), stage.group(), stage.routing());
     }
+    client.inTransaction(tx -> {
+      for (int account = 0; account < Transfer.ACCOUNTS; account++) {
+        for (int subscriber = 0; subscriber < Notice.SUBSCRIBERS; subscriber++) {
+          tx.subscribe(NOTICES, Integer.toString(subscriber), Integer.toString(account));
+        }
+      }
+    });
   }
 
   /** Reads the tables with plain scans. */

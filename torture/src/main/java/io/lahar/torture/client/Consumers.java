@@ -6,6 +6,7 @@ import io.lahar.client.LaharClient;
 import io.lahar.torture.check.Books;
 import io.lahar.torture.check.Entry;
 import io.lahar.torture.check.History;
+import io.lahar.torture.check.Notice;
 import io.lahar.torture.check.Transfer;
 import java.time.Duration;
 import java.time.LocalTime;
@@ -21,6 +22,7 @@ import java.util.stream.LongStream;
 public final class Consumers {
   private static final Duration MAX_WAIT = Duration.ofMillis(400);
   private static final int ONE_FAILS_IN = 4_000;
+  private static final int ONE_NOTICE_FAILS_IN = 2_000;
   private static final int MOST_RETRY_MILLIS = 2_000;
 
   private final Bank bank;
@@ -45,7 +47,7 @@ public final class Consumers {
   }
 
   private void handle(Bank.Stage stage, Errand errand, Batch<byte[]> batch) {
-    long[] transfers = takeFrom(batch, errand);
+    long[] transfers = takeFrom(stage, batch, errand);
     if (transfers.length == 0) {
       return;
     }
@@ -59,23 +61,38 @@ public final class Consumers {
         book(errand, transfers, t -> Books.paidIn(Transfer.to(t)), 1);
         errand.finish(history, Entry.Kind.CREDIT, transfers);
       }
-      case WITNESS -> errand.finish(history, Entry.Kind.WITNESS, transfers);
+      default -> errand.finish(history, Entry.Kind.valueOf(stage.name()), transfers);
     }
   }
 
-  /** A few events fail their first attempt: some are marked, and on some the handler throws. */
-  private static long[] takeFrom(Batch<byte[]> batch, Errand errand) {
+  /**
+   * A few events fail their first attempt: some are marked, and on some the handler throws. A
+   * notice is followed by its recipient.
+   */
+  private static long[] takeFrom(Bank.Stage stage, Batch<byte[]> batch, Errand errand) {
     LongStream.Builder transfers = LongStream.builder();
     for (Delivery<byte[]> delivery : batch) {
       long transfer = errand.transferIn(delivery);
       switch (delivery.attempt() == 1
-          ? Math.floorMod(delivery.id().hashCode(), ONE_FAILS_IN)
+          ? Math.floorMod(
+              delivery.deliveryId().hashCode(),
+              stage.takesNotices() ? ONE_NOTICE_FAILS_IN : ONE_FAILS_IN)
           : -1) {
         case 0 -> throw new IllegalStateException("Event " + delivery.id() + " was made to fail.");
         case 1, 2 ->
             delivery.retry(
                 Duration.ofMillis(ThreadLocalRandom.current().nextInt(MOST_RETRY_MILLIS)));
-        default -> transfers.add(transfer);
+        default -> {
+          transfers.add(transfer);
+          if (stage.takesNotices()) {
+            transfers.add(
+                delivery
+                    .place()
+                    .or(delivery::subscriber)
+                    .map(Integer::valueOf)
+                    .orElse(Notice.PLAIN));
+          }
+        }
       }
     }
     return transfers.build().toArray();

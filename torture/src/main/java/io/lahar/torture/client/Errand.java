@@ -8,6 +8,7 @@ import io.lahar.client.QueueRef;
 import io.lahar.client.Transaction;
 import io.lahar.torture.check.Entry;
 import io.lahar.torture.check.History;
+import io.lahar.torture.check.Notice;
 import io.lahar.torture.check.Transfer;
 import java.nio.ByteBuffer;
 import java.time.Instant;
@@ -37,15 +38,20 @@ final class Errand {
   }
 
   void enqueue(QueueRef<byte[]> queue, long transfer, int account) {
-    byte[] payload = ByteBuffer.allocate(PAYLOAD_BYTES).putLong(transfer).putLong(tx.id()).array();
-    Event<byte[]> event = Event.of(payload).key("account", account);
+    Event<byte[]> event = eventOf(transfer, account);
     boolean delayed = queue.equals(Bank.PAYMENTS) && Transfer.isDelayed(transfer);
+    tx.enqueue(queue, delayed ? event.deliveryTime(began().plus(Transfer.DELAY)) : event);
+  }
+
+  void giveNoticeOf(long transfer) {
+    int from = Transfer.from(transfer);
     tx.enqueue(
-        queue,
-        delayed
-            ? event.deliveryTime(
-                Instant.ofEpochMilli(tx.id() / Transfer.IDS_PER_MILLISECOND).plus(Transfer.DELAY))
-            : event);
+        Bank.NOTICES,
+        eventOf(transfer, from)
+            .key("tenant", Notice.tenantOf(from))
+            .key("region", Notice.regionOf(from))
+            .key("to", Notice.regionOf(Transfer.to(transfer)))
+            .eventTime(began().minusMillis(10L * Transfer.amount(transfer))));
   }
 
   long transferIn(Delivery<byte[]> delivery) {
@@ -92,6 +98,15 @@ final class Errand {
         .put(new Put(Bytes.toBytes(tx.id())).addColumn(Bank.FAMILY, Bank.VALUE, Bank.VALUE));
     history.add(new Entry(kind, tx.id(), values, Longs.toArray(sources)));
     tx.afterCommit(() -> history.add(Entry.outcome(tx.id(), true)));
+  }
+
+  private Event<byte[]> eventOf(long transfer, int account) {
+    return Event.of(ByteBuffer.allocate(PAYLOAD_BYTES).putLong(transfer).putLong(tx.id()).array())
+        .key("account", account);
+  }
+
+  private Instant began() {
+    return Instant.ofEpochMilli(tx.id() / Transfer.IDS_PER_MILLISECOND);
   }
 
   private long balanceIn(Result row) {

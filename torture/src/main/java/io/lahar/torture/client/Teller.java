@@ -7,6 +7,7 @@ import io.lahar.client.ManualTransaction;
 import io.lahar.torture.check.Books;
 import io.lahar.torture.check.Entry;
 import io.lahar.torture.check.History;
+import io.lahar.torture.check.Notice;
 import io.lahar.torture.check.Transfer;
 import io.lahar.tx.LaharException;
 import io.lahar.tx.Outcome;
@@ -108,6 +109,9 @@ final class Teller {
               next.get(from));
       next.put(from, next.get(from) + 1);
       errand.enqueue(Bank.ORDERS, transfers[i], from);
+      if (Notice.isSentFor(transfers[i])) {
+        errand.giveNoticeOf(transfers[i]);
+      }
     }
     errand.write(bank.sequences(), rowName(), row);
     return transfers;

@@ -9,6 +9,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.junit.Before;
 import org.junit.Test;
 
@@ -109,7 +110,7 @@ public class CheckerTest {
 
   private Multiset<Violations.Kind> violations() {
     Violations found = new Violations();
-    var _ = new Checker("a test", books, found).check(history);
+    var _ = new Checker("a test", books, found, Set.of()).check(history);
     return found.counts();
   }
 }

@@ -1,0 +1,187 @@
+package io.lahar.it;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
+
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import io.lahar.client.BatchLimits;
+import io.lahar.client.Delivery;
+import io.lahar.client.Event;
+import io.lahar.client.LateEventException;
+import io.lahar.client.QueueRef;
+import io.lahar.client.Routing;
+import io.lahar.client.TimeRange;
+import io.lahar.it.support.ClusterTest;
+import io.lahar.it.support.ReadCounter;
+import io.lahar.tx.RefusedException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.LongAdder;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.Test;
+
+/** Buckets of event time: reading a range, late events, and expiry. */
+public class TimeRoutingTest extends ClusterTest {
+  private static final Duration HOUR = Duration.ofHours(1);
+  private static final Routing HOURLY = Routing.time(HOUR).partitions(4);
+  private static final Instant START = Instant.parse("2020-01-01T00:00:00Z");
+
+  @Test
+  public void aTimeRangeIsReadWithoutScanningTheOthers() {
+    QueueRef<String> queue = newQueue(HOURLY);
+    for (int hour = 0; hour < 100; hour++) {
+      sendAt(queue, hour, 20);
+    }
+    send(
+        queue,
+        Stream.of(
+            Event.of("late").eventTime(hour(50)),
+            Event.of("early").eventTime(hour(50).minusMillis(1))));
+    LongAdder packsRead = ReadCounter.watch(EVENTS);
+    closeLater(ReadCounter::stopWatching);
+    TimeRange range = new TimeRange(hour(50), hour(52));
+
+    assertThat(admin.peek(queue, GROUP, range, BatchLimits.DEFAULT)).hasSize(41);
+    assertThat(packsRead.sum()).as("of over 400 packs").isLessThan(30);
+
+    assertThat(takeWithin(queue, range))
+        .hasSize(41)
+        .contains("late")
+        .containsOnly("50", "51", "late");
+    assertThat(takeWithin(queue, range)).isEmpty();
+    assertThat(takeWithin(queue, new TimeRange(hour(49).plusSeconds(1_800), hour(51))))
+        .containsExactly("early");
+    assertThat(drain(queue)).hasSize(98 * 20).doesNotContain("50", "51", "late", "early");
+  }
+
+  @Test
+  public void workersOfDifferentRangesEachGetTheirOwnWithTheirRetries() {
+    QueueRef<String> queue = newQueue(HOURLY);
+    Map<TimeRange, List<String>> got =
+        Map.of(
+            TimeRange.before(hour(1)),
+            new CopyOnWriteArrayList<>(),
+            TimeRange.since(hour(1)),
+            new CopyOnWriteArrayList<>());
+    got.forEach((range, values) ->
+        closeLater(
+            lahar
+                .worker(queue, GROUP)
+                .times(range)
+                .start((tx, batch) -> {
+                  for (Delivery<String> event : batch) {
+                    if (event.attempt() == 1) {
+                      event.retry(Duration.ofMillis(50));
+                    } else {
+                      tx.afterCommit(() -> values.add(event.value()));
+                    }
+                  }
+                })));
+
+    sendAt(queue, 0, 30);
+    sendAt(queue, 1, 30);
+
+    await()
+        .untilAsserted(() ->
+            assertThat(got.values())
+                .containsExactlyInAnyOrder(
+                    Collections.nCopies(30, "0"), Collections.nCopies(30, "1")));
+    assertThat(got.get(TimeRange.before(hour(1)))).containsOnly("0");
+  }
+
+  @Test
+  public void expiryTakesWholeBucketsFromOneGroupAndRefusesLateEvents() {
+    QueueRef<String> queue = newQueue(HOURLY);
+    admin.createGroup(queue, "other", HOURLY);
+    sendAt(queue, 0, 1);
+    lahar.inTransaction(tx -> tx.take(queue, GROUP).forEach(event -> event.retry(Duration.ZERO)));
+    IntStream.range(0, 3).forEach(hour -> sendAt(queue, hour, 1));
+
+    assertThat(admin.routing(queue, GROUP).expireBefore(hour(1).plusSeconds(1_800)))
+        .isEqualTo(hour(1));
+
+    assertThatThrownBy(() -> sendAt(queue, 0, 1))
+        .isInstanceOf(LateEventException.class)
+        .hasMessageContainingAll(hour(0).toString(), hour(1).toString(), GROUP);
+    sendAt(queue, 1, 1);
+    assertThat(drain(queue)).containsExactlyInAnyOrder("1", "1", "2");
+    await().until(() -> drain(queue).isEmpty() && admin.describeGroup(queue, GROUP).backlog() == 0);
+    assertThat(drain(queue, "other")).containsExactlyInAnyOrder("0", "0", "1", "1", "2");
+    assertThat(admin.routing(queue, GROUP).expireBefore(hour(-5))).isEqualTo(hour(1));
+  }
+
+  @Test
+  public void bucketsExpireByThemselvesAndTheirSpaceReturnsWithNoWorker() {
+    QueueRef<String> queue = newQueue(Routing.time(Duration.ofSeconds(1)).partitions(4));
+    long old = sendAt(queue, 0, 20);
+    Instant now = Instant.now();
+    long soonOld =
+        lahar.callInTransaction(tx -> {
+          tx.enqueue(queue, Event.of("soon old").eventTime(now));
+          return tx.id();
+        });
+    send(queue, Stream.of(Event.of("kept").eventTime(now.plus(HOUR))));
+
+    admin.routing(queue, GROUP).expireAfter(Duration.ofSeconds(2));
+
+    await()
+        .pollInterval(Duration.ofMillis(500))
+        .until(() -> storedState(queue).floor().hasEnded(soonOld));
+    await()
+        .until(() -> {
+          cluster.compact(EVENTS);
+          return storedPacksOf(List.of(old, soonOld)).isEmpty();
+        });
+    admin.routing(queue, GROUP).expireAfter(Duration.ZERO);
+    assertThat(admin.describeGroup(queue, GROUP).expiredBefore().orElseThrow()).isAfter(now);
+    assertThat(drain(queue)).containsExactly("kept");
+  }
+
+  @Test
+  public void aTimeInAKeyMeansTheSameHoweverItIsWritten() {
+    QueueRef<String> queue = newQueue(Routing.time("at", HOUR).orderedBy("sensor"));
+    List<String> times =
+        List.of("2020-01-01T05:00:00Z", "2020-01-01 06:00+01:00", "1577854800", "1577854800000");
+    send(queue, times.stream().map(time -> Event.of(time).key("at", time).key("sensor", 1)));
+
+    assertThat(takeWithin(queue, new TimeRange(hour(5), hour(5).plusMillis(1)))).isEqualTo(times);
+  }
+
+  @Test
+  public void onlyATimeGroupHasRangesAndBuckets() {
+    QueueRef<String> queue = newOrderedQueue();
+
+    assertThatThrownBy(() -> takeWithin(queue, TimeRange.since(START)))
+        .isInstanceOf(RefusedException.class)
+        .hasMessageContaining("not routed by time");
+    assertThatThrownBy(() -> admin.routing(queue, GROUP).expireBefore(START))
+        .isInstanceOf(RefusedException.class)
+        .hasMessageContaining("not routed by time");
+  }
+
+  private List<String> takeWithin(QueueRef<String> queue, TimeRange range) {
+    return lahar.callInTransaction(
+        tx -> tx.take(queue, GROUP, range, BatchLimits.DEFAULT).values());
+  }
+
+  /** Returns the id of its transaction. */
+  @CanIgnoreReturnValue
+  private long sendAt(QueueRef<String> queue, int hour, int events) {
+    return lahar.callInTransaction(tx -> {
+      IntStream.range(0, events)
+          .forEach(
+              i -> tx.enqueue(queue, Event.of("" + hour).eventTime(hour(hour).plusSeconds(i))));
+      return tx.id();
+    });
+  }
+
+  private static Instant hour(int number) {
+    return START.plus(HOUR.multipliedBy(number));
+  }
+}
