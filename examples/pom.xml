@@ -18,5 +18,9 @@
       <groupId>io.lahar</groupId>
       <artifactId>lahar-queue-client</artifactId>
     </dependency>
+    <dependency>
+      <groupId>org.apache.datasketches</groupId>
+      <artifactId>datasketches-java</artifactId>
+    </dependency>
   </dependencies>
 </project>
