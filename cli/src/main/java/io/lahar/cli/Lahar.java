@@ -34,6 +34,7 @@ import picocli.CommandLine.Option;
       ConsumeCommand.class,
       WorkCommand.class,
       PeekCommand.class,
+      AdviseCommand.class,
       DeadCommands.class,
       TriggerCommands.class,
       SubscriptionCommands.class,
