@@ -18,6 +18,9 @@ final class Bounds {
 
   static Routing apply(Routing ranges, List<String> typed) {
     List<String> items = typed.stream().map(String::strip).toList();
+    checkArgument(
+        !items.isEmpty() && !items.contains(""),
+        "A bound cannot be empty. For a single range, give '..'.");
     if (items.stream().noneMatch(item -> item.contains(TO))) {
       return ranges.bounds(items);
     }

@@ -174,8 +174,14 @@ final class GroupCommands {
     try (LaharClient client = lahar.connect()) {
       if (tenant == null) {
         client.admin().resumeGroup(group.queue.ref(), group.name);
-      } else {
-        client.admin().routing(group.queue.ref(), group.name).resume(tenant);
+      } else if (!client.admin().routing(group.queue.ref(), group.name).resume(tenant)) {
+        lahar
+            .console()
+            .say(
+                "The "
+                    + partOf(group, tenant)
+                    + " was not paused. 'lahar group describe' lists those that are.");
+        return;
       }
       lahar.console().say("Resumed " + partOf(group, tenant) + ".");
     }

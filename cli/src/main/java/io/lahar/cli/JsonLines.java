@@ -8,20 +8,24 @@ import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
 import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Iterables;
-import com.google.common.collect.Sets;
 import io.lahar.client.Codec;
 import io.lahar.client.Event;
 import io.lahar.tx.RefusedException;
 import java.io.IOException;
+import java.time.Instant;
 import java.util.Arrays;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.apache.hadoop.hbase.util.Bytes;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
 
 /** Makes events of lines that are JSON objects, with some of their fields as keys. */
 final class JsonLines {
@@ -30,18 +34,27 @@ final class JsonLines {
 
   private final Set<String> keys;
   private final @Nullable String idempotencyField;
+  private final @Nullable String timeField;
   private final Set<String> optional;
   private final Set<String> wanted;
 
-  JsonLines(List<String> required, List<String> optionalKeys, @Nullable String idempotencyField) {
+  JsonLines(
+      List<String> required,
+      List<String> optionalKeys,
+      @Nullable String idempotencyField,
+      @Nullable String timeField) {
+    this.timeField = timeField;
     keys = ImmutableSet.copyOf(Iterables.concat(required, optionalKeys));
     this.idempotencyField = idempotencyField;
     wanted = new LinkedHashSet<>(keys);
-    Optional.ofNullable(idempotencyField).ifPresent(wanted::add);
-    optional =
-        Sets.filter(
-            Set.copyOf(optionalKeys),
-            key -> !required.contains(key) && !key.equals(idempotencyField));
+    Stream.of(idempotencyField, timeField).filter(Objects::nonNull).forEach(wanted::add);
+    optional = new HashSet<>(optionalKeys);
+    optional.removeIf(
+        key -> required.contains(key) || key.equals(idempotencyField) || key.equals(timeField));
+  }
+
+  boolean wantsNoField() {
+    return wanted.isEmpty();
   }
 
   /** Returns nothing for a blank line. Files that were joined have a mark on later lines too. */
@@ -101,8 +114,17 @@ final class JsonLines {
       }
       event = keys.contains(key) ? event.key(key, text) : event;
       event = key.equals(idempotencyField) ? event.idempotencyKey(text) : event;
+      event = key.equals(timeField) ? event.eventTime(timeIn(text)) : event;
     }
     return event;
+  }
+
+  private static Instant timeIn(String text) {
+    try {
+      return Times.time(text);
+    } catch (CommandLine.TypeConversionException e) {
+      throw new RefusedException(String.valueOf(e.getMessage()), e);
+    }
   }
 
   // Jackson goes on about its own settings and the place, in brackets.

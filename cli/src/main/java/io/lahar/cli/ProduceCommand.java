@@ -58,6 +58,13 @@ final class ProduceCommand implements Callable<Integer> {
   List<String> optionalKeys = new ArrayList<>();
 
   @Option(
+      names = "--event-time",
+      paramLabel = "FIELD",
+      description =
+          "Read lines as JSON, and take each event's time from FIELD, as in 2027-01-31T09:00:00Z.")
+  @Nullable String timeField;
+
+  @Option(
       names = "--batch",
       paramLabel = "N",
       description = "Events in each transaction (default: 1000).")
@@ -145,7 +152,10 @@ final class ProduceCommand implements Callable<Integer> {
         writer.commit();
       }
       if (badLine.isPresent()) {
-        String hint = badLine.get() instanceof MissingKeyException ? " Name it with --key." : "";
+        String hint =
+            badLine.get() instanceof MissingKeyException
+                ? " Name it with --key, or a time with --event-time."
+                : "";
         throw new IOException("Line " + lines.number() + ": " + badLine.get().getMessage() + hint);
       }
     } catch (IOException | LaharException e) {
@@ -156,12 +166,10 @@ final class ProduceCommand implements Callable<Integer> {
   /** Stops at the first line that is refused, and returns why. */
   private Optional<RefusedException> enqueueAll(LineReader lines, BatchWriter writer)
       throws IOException {
-    JsonLines json = new JsonLines(keys, optionalKeys, idempotencyField);
+    JsonLines json = new JsonLines(keys, optionalKeys, idempotencyField, timeField);
     try {
       for (byte[] line = lines.next(); line != null; line = lines.next()) {
-        (keys.isEmpty() && optionalKeys.isEmpty() && idempotencyField == null
-                ? Optional.of(Event.of(line))
-                : json.eventOf(line))
+        (json.wantsNoField() ? Optional.of(Event.of(line)) : json.eventOf(line))
             .map(this::scheduled)
             .ifPresent(writer::add);
       }

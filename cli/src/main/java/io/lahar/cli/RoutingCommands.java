@@ -267,22 +267,24 @@ final class RoutingCommands {
       if (when.before != null) {
         confirmation.require(
             console,
-            "This discards what "
+            "This discards "
+                + Console.count(routing.backlogBefore(when.before), "new event")
+                + " of "
                 + group
-                + " has not finished of the buckets that end by "
-                + when.before
-                + ".");
+                + ", and any that wait in those buckets.");
         console.say("The buckets before " + routing.expireBefore(when.before) + " have expired.");
         return;
       }
       if (when.after.isPositive()) {
         confirmation.require(
             console,
-            "This discards what "
+            "This discards about "
+                + Console.count(routing.backlogBefore(Instant.now().minus(when.after)), "event")
+                + " of "
                 + group
-                + " has not finished of a bucket "
+                + " now, and more whenever a bucket is "
                 + Times.text(when.after)
-                + " after it ends.");
+                + " old.");
       }
       routing.expireAfter(when.after);
       console.say(

@@ -33,7 +33,9 @@ public class AdviseRecommendationTest extends FileAdviceTest {
     assertThat(warnings(below)).isEmpty();
     assertThat(command(at)).isEqualTo(CREATE + "--routing tenant --key shop --partitions 16");
     assertThat(followUps(at)).containsExactly("lahar group isolate QUEUE GROUP big");
-    assertThat(warnings(at)).contains("'big', has 10.0%", "tenant routing fits");
+    assertThat(at.at("/recommendation/reason").asText())
+        .contains("has 10.0%", "tenant routing fits");
+    assertThat(warnings(at)).isEmpty();
   }
 
   @Test
@@ -42,7 +44,8 @@ public class AdviseRecommendationTest extends FileAdviceTest {
 
     assertThat(followUps(advice))
         .containsExactly("lahar group isolate QUEUE GROUP big --key user --partitions 8");
-    assertThat(warnings(advice)).contains("49.9%").doesNotContain("will not help");
+    assertThat(advice.at("/recommendation/reason").asText()).contains("49.9%");
+    assertThat(warnings(advice)).isEmpty();
   }
 
   @Test

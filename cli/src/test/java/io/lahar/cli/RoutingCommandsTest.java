@@ -30,6 +30,7 @@ public class RoutingCommandsTest extends CommandTest {
         .put("--routing geo --key k --map eu=0,eu=1", "'eu' twice")
         .put("--routing geo --key k --map eu", "'eu'")
         .put("--routing geo --key a --key b --to-key c", "as many keys")
+        .put("--key k --ranges text --bounds a,,b", "empty")
         .put("--key k --bucket 1h", "--routing time")
         .put("--routing time --key k --partitions 257", "256")
         .buildOrThrow()
@@ -105,10 +106,28 @@ public class RoutingCommandsTest extends CommandTest {
     pipe(line, "produce", queue, "--key", "t", "--key", "at").assertSucceeded();
 
     run("group", "purge", queue, "g", "--tenant", "a").assertFailedWith("1 new event", "--yes");
-    run("group", "expire", queue, "times", "--after", "1d").assertFailedWith("--yes");
+    run("group", "expire", queue, "times", "--after", "1d").assertFailedWith("1 event", "--yes");
+    run("group", "expire", queue, "g", "--before", "2021-01-01T00:00Z")
+        .assertFailedWith("not routed by time");
+    assertThat(run("group", "resume", queue, "g", "--tenant", "b").assertSucceeded().err())
+        .contains("was not paused");
 
     assertThat(drain()).isEqualTo(line);
     assertThat(run("peek", queue, "times").out()).isEqualTo(line);
+  }
+
+  @Test
+  public void aFieldCanBeTheEventTime() {
+    createQueue("--routing", "time");
+    String line = "{\"at\": \"2020-01-01T00:30:00+01:00\"}\n";
+
+    pipe(line, "produce", queue, "--key", "at").assertFailedWith("--event-time");
+    pipe("{\"at\": \"noon\"}", "produce", queue, "--event-time", "at")
+        .assertFailedWith("Line 1", "'noon'");
+    pipe(line, "produce", queue, "--event-time", "at").assertSucceeded();
+
+    assertThat(run("consume", queue, "g", "--drain", "--json", "--to", "2020-01-01T00:00Z").out())
+        .contains("\"eventTime\":\"2019-12-31T23:30:00Z\"");
   }
 
   private List<Double> shares() throws IOException {

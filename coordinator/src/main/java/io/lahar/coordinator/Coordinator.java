@@ -38,9 +38,13 @@ public final class Coordinator implements AutoCloseable {
             .build();
   }
 
-  /** The membership is yet to be {@linkplain Membership#start started}. */
-  public Membership membership(long groupId, String workerName, Holder holder) {
-    return new Membership(curator, nodeOf(groupId), workerName, holder);
+  /**
+   * The membership is yet to be {@linkplain Membership#start started}.
+   *
+   * @param duty workers with another one wait until those that came first have left
+   */
+  public Membership membership(long groupId, String workerName, long duty, Holder holder) {
+    return new Membership(curator, nodeOf(groupId), workerName, duty, holder);
   }
 
   /**

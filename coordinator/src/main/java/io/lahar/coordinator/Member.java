@@ -11,11 +11,12 @@ import org.jspecify.annotations.Nullable;
  *
  * @param name what operators are shown
  * @param capacity how many batches it can work on at once, which sets its share
+ * @param duty what it takes from a partition. Only members with the same one can share a group.
  * @param only the partitions that it may hold, unless it may hold any
  */
-record Member(String id, String name, int capacity, @Nullable Set<Integer> only) {
-  Member(String id, String name, int capacity) {
-    this(id, name, capacity, null);
+record Member(String id, String name, int capacity, long duty, @Nullable Set<Integer> only) {
+  boolean shutsOut(String otherId, long otherDuty) {
+    return capacity > 0 && duty != otherDuty && !id.equals(otherId);
   }
 
   boolean mayHold(int partition) {
@@ -26,6 +27,7 @@ record Member(String id, String name, int capacity, @Nullable Set<Integer> only)
     out.text(id)
         .text(name)
         .number(capacity)
+        .number(duty)
         .optional(
             only,
             (partitions, item) ->
@@ -37,6 +39,7 @@ record Member(String id, String name, int capacity, @Nullable Set<Integer> only)
         in.text(),
         in.text(),
         in.numberUpTo(Integer.MAX_VALUE),
+        in.number(),
         in.optional(only ->
             ImmutableSet.copyOf(only.list(partition -> partition.numberUpTo(Integer.MAX_VALUE)))));
   }

@@ -2,8 +2,10 @@ package io.lahar.coordinator;
 
 import com.google.common.collect.Sets;
 import com.google.common.util.concurrent.Uninterruptibles;
+import io.lahar.tx.RefusedException;
 import java.time.Duration;
 import java.util.LinkedHashSet;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -25,6 +27,7 @@ public final class Membership implements AutoCloseable {
   private final CuratorFramework curator;
   private final GroupNode node;
   private final String name;
+  private final long duty;
   private final Holder holder;
   private final Semaphore changes = new Semaphore(0);
   private final Watcher watcher = _ -> refresh();
@@ -32,9 +35,11 @@ public final class Membership implements AutoCloseable {
   private final AtomicBoolean sessionLost = new AtomicBoolean();
   // The newest go first, so that a worker which keeps restarting moves the same few partitions.
   private final Set<Integer> longestHeldFirst = new LinkedHashSet<>();
+  private boolean wasShutOut;
   private volatile boolean closed;
 
-  Membership(CuratorFramework curator, GroupNode node, String name, Holder holder) {
+  Membership(CuratorFramework curator, GroupNode node, String name, long duty, Holder holder) {
+    this.duty = duty;
     this.curator = curator;
     this.node = node;
     this.name = name;
@@ -103,7 +108,11 @@ public final class Membership implements AutoCloseable {
     // Read after the assignment, so that the shape is never the older of the two.
     Shape shape = holder.shape();
     Assignment current =
-        view.live().in(shape).with(new Member(id, name, holder.capacity(), shape.only()));
+        view.live()
+            .in(shape)
+            .with(
+                new Member(
+                    id, name, isShutOut(view.live()) ? 0 : holder.capacity(), duty, shape.only()));
     Set<Integer> held = current.heldBy(id);
     longestHeldFirst.retainAll(held);
     longestHeldFirst.addAll(held);
@@ -115,6 +124,22 @@ public final class Membership implements AutoCloseable {
     if (!next.equals(view.stored())) {
       node.replace(view, next);
     }
+  }
+
+  // Sharing would leave a part of each partition unserved, and working side by side could starve
+  // the slower.
+  private boolean isShutOut(Assignment live) {
+    Optional<Member> rival =
+        live.members().stream().filter(member -> member.shutsOut(id, duty)).findFirst();
+    if (rival.isPresent() && !wasShutOut) {
+      holder.onFailure(
+          new RefusedException(
+              "The group's worker "
+                  + rival.get().name()
+                  + " serves another time range or another second group. This one gets nothing until all like that have stopped."));
+    }
+    wasShutOut = rival.isPresent();
+    return wasShutOut;
   }
 
   private void onConnection(ConnectionState state) {

@@ -26,7 +26,8 @@ public class AssignmentTest {
         Assignment before =
             random.nextInt(3) == 0
                 ? withoutOne(assignment, random)
-                : assignment.with(new Member("m" + random.nextInt(8), "name", random.nextInt(5)));
+                : assignment.with(
+                    new Member("m" + random.nextInt(8), "name", random.nextInt(5), 0, null));
         List<Integer> moves = new ArrayList<>();
         assignment = settle(before, random, moves);
 
@@ -45,7 +46,7 @@ public class AssignmentTest {
     Assignment two =
         new Assignment(
             1,
-            List.of(new Member("a", "a", 1), new Member("b", "b", 1)),
+            List.of(new Member("a", "a", 1, 0, null), new Member("b", "b", 1, 0, null)),
             List.of("a", "a", "a", "b"));
     assertThat(two.balanced(ImmutableSet.of(2, 1, 0)).holders())
         .containsExactly("b", "a", "a", "b");
@@ -53,14 +54,14 @@ public class AssignmentTest {
 
   @Test
   public void aMemberHoldsOnlyWhatItMayAndSharesThatWithTheOthers() {
-    Member europe = new Member("a", "a", 1, Set.of(0, 1));
+    Member europe = new Member("a", "a", 1, 0, Set.of(0, 1));
     Assignment alone = Assignment.NONE.in(new Shape(1, 4)).with(europe).balanced(Set.of());
     assertThat(alone.holders()).containsExactly("a", "a", Assignment.NOBODY, Assignment.NOBODY);
 
-    Assignment shared = alone.with(new Member("b", "b", 1)).balanced(Set.of());
+    Assignment shared = alone.with(new Member("b", "b", 1, 0, null)).balanced(Set.of());
     assertThat(shared.holders()).containsExactly("a", "b", "b", "b");
     assertThat(Assignment.decode(shared.encode())).isEqualTo(shared);
-    assertThat(shared.with(new Member("a", "a", 1, Set.of())).balanced(Set.of()).holders())
+    assertThat(shared.with(new Member("a", "a", 1, 0, Set.of())).balanced(Set.of()).holders())
         .containsOnly("b");
   }
 

@@ -3,6 +3,7 @@ package io.lahar.coordinator;
 import io.lahar.it.support.Samples;
 import java.io.IOException;
 import java.util.List;
+import java.util.Set;
 import org.junit.Test;
 
 /** In the package of its format, which nothing else may read. */
@@ -13,7 +14,7 @@ public class AssignmentFormatTest {
         "assignment",
         new Assignment(
             7,
-            List.of(new Member("member-1", "1@host", 4)),
+            List.of(new Member("member-1", "1@host", 4, 9, Set.of(1))),
             List.of("member-1", Assignment.NOBODY)),
         Assignment::encode,
         Assignment::decode);

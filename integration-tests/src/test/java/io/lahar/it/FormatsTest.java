@@ -39,6 +39,7 @@ import io.lahar.storage.pack.BucketMark;
 import io.lahar.storage.pack.EventId;
 import io.lahar.storage.pack.Metadata;
 import io.lahar.storage.pack.Pack;
+import io.lahar.storage.pack.Readership;
 import io.lahar.storage.pack.Relay;
 import io.lahar.storage.pack.StoredEvent;
 import io.lahar.storage.pack.StoredPartition;
@@ -96,6 +97,8 @@ public class FormatsTest {
                   .encode()),
           ByteBuffer.wrap(new byte[] {1, 2, 3}));
   private static final Relay.Audience AUDIENCE = new Relay.Audience(ID + 1, ID + 3);
+  private static final List<Readership.Legacy> LEGACIES =
+      List.of(new Readership.Legacy(ID + 1, ID + 3, 1, SNAPSHOT));
   private static final Point POINT = BY_USER.rule().pointOf(EVENT);
   private static final Pending PENDING =
       new Pending(
@@ -117,7 +120,7 @@ public class FormatsTest {
             .withGroup(
                 ID + 1,
                 Group.create(ID + 1, "billing", BY_USER)
-                    .rewound(ID + 3)
+                    .rewound(ID + 3, LEGACIES)
                     .withExclusions(new Exclusions(Set.of("big"), 1_700_000_000_000L, 60_000)))
             .withLimit(new BacklogLimit(100, true))
             .withRetention(60_000);
@@ -133,7 +136,7 @@ public class FormatsTest {
   public void progress() throws IOException {
     Shelf shelf =
         new Shelf(
-            new Shelf.Name(Shelf.Kind.DELAYS, ID + 1, 2),
+            new Shelf.Name(Shelf.Kind.PARKED, ID + 1, 2, 77),
             KeyRange.ALL,
             new TimerId(1_800_000_001_000L, ID + 8, 4));
     check(
@@ -167,7 +170,8 @@ public class FormatsTest {
             EventId.END,
             IdSet.of(ID + 8),
             new Shortlist(IdSet.of(ID + 7), ID + 9),
-            new KeyFilter(BY_USER.rule(), KeySet.of(BY_USER.rangeOf(1)), AUDIENCE),
+            new KeyFilter(
+                BY_USER.rule(), KeySet.of(BY_USER.rangeOf(1)), new Readership(AUDIENCE, LEGACIES)),
             new Quota(1, 2, 3),
             Detail.IDS),
         PackQuery::encode,

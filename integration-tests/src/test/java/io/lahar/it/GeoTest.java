@@ -11,6 +11,7 @@ import io.lahar.client.Delivery;
 import io.lahar.client.Event;
 import io.lahar.client.QueueRef;
 import io.lahar.client.Routing;
+import io.lahar.client.Worker;
 import io.lahar.it.support.ClusterTest;
 import io.lahar.tx.RefusedException;
 import java.util.ArrayList;
@@ -144,6 +145,26 @@ public class GeoTest extends ClusterTest {
     assertThatThrownBy(() -> admin.resizeGroup(queue, GROUP, 5))
         .isInstanceOf(RefusedException.class)
         .hasMessageContaining("4 is the most");
+  }
+
+  @Test
+  public void mapsThatGrowAlikeStayCoLocated() {
+    List<QueueRef<String>> queues = List.of(newQueue(MAPPED), newQueue(MAPPED));
+    queues.forEach(queue -> admin.routing(queue, GROUP).mapRegion("br", 3));
+    queues.forEach(queue -> send(queue, Stream.of(event("br"))));
+
+    Worker worker =
+        closeLater(
+            lahar
+                .worker(queues.getFirst(), GROUP)
+                .regions(List.of("br"))
+                .startWith(queues.getLast(), GROUP, (_, _, _) -> {}));
+
+    await().until(() -> worker.finishedEvents() == 2);
+    queues.forEach(queue -> admin.routing(queue, GROUP).mapRegion("ar", 3));
+    assertThatThrownBy(worker::isDrained)
+        .isInstanceOf(RefusedException.class)
+        .hasMessageContaining("br, ar share a partition");
   }
 
   private List<String> serve(QueueRef<String> queue, String... regions) {

@@ -1,5 +1,6 @@
 package io.lahar.it;
 
+import static com.google.common.base.Preconditions.checkState;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
@@ -13,6 +14,8 @@ import io.lahar.client.Event;
 import io.lahar.client.LaharClient;
 import io.lahar.client.ManualTransaction;
 import io.lahar.client.QueueRef;
+import io.lahar.client.ReceivedEvent;
+import io.lahar.client.RetryPolicy;
 import io.lahar.client.Routing;
 import io.lahar.client.Transaction;
 import io.lahar.it.support.Child;
@@ -21,6 +24,7 @@ import io.lahar.it.support.TestCluster;
 import io.lahar.storage.catalog.Records;
 import io.lahar.tx.internal.Namespace;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
@@ -103,6 +107,31 @@ public class GraphTest extends ClusterTest {
   }
 
   @Test
+  public void aRewindKeepsTheCopiesOfAnEventThatIsNoLongerKept() {
+    QueueRef<String> queue = newQueue(Routing.graph("author").partitions(1));
+    subscribe(queue, "ann", List.of("bob"));
+    send(queue, Stream.of(post("ann", "1")));
+    assertThat(take(queue, BatchLimits.DEFAULT)).containsExactly("1");
+
+    admin.rewindGroup(queue, GROUP, Instant.MIN);
+
+    assertThat(drainDeliveries(queue)).map(GraphTest::describe).containsExactly("1>bob");
+  }
+
+  @Test
+  public void aBadEventWithManySubscribersIsNoOutage() {
+    QueueRef<String> queue = newQueue(GRAPH);
+    admin.setRetryPolicy(queue, GROUP, RetryPolicy.DEFAULT.withMaxAttempts(1));
+    subscribe(queue, "ann", numbers(0, 12));
+    send(queue, Stream.of(post("ann", "bad")));
+
+    closeLater(
+        lahar.worker(queue, GROUP).onError(_ -> {}).startAtLeastOnce(_ -> checkState(false)));
+
+    await().until(() -> lahar.deadLetters(queue, GROUP).count() == 13);
+  }
+
+  @Test
   public void aDroppedQueuesSubscriptionsGo() {
     QueueRef<String> queue = newQueue();
     subscribe(queue, "ann", List.of("bob"));
@@ -136,6 +165,10 @@ public class GraphTest extends ClusterTest {
                 .toList())
         .isEqualTo(numbers(0, FOLLOWERS));
     send(queue, Stream.of(post("star", "large"), post("star", "next"), post("ann", "small")));
+
+    assertThat(admin.peek(queue, GROUP, BatchLimits.DEFAULT))
+        .map(ReceivedEvent::value)
+        .containsExactly("large", "next", "small");
 
     try (Child worker =
         new Child(

@@ -76,6 +76,18 @@ public class TenantTest extends ClusterTest {
   }
 
   @Test
+  public void aFloodOfDelayedEventsTakesTurnsToo() {
+    QueueRef<String> queue = newQueue(SHARED);
+    send(queue, IntStream.range(0, 60_000).mapToObj(i -> event("A", i).delay(Duration.ofHours(1))));
+    sendOf(queue, "B", 0, 1);
+
+    assertThat(List.of(take(queue, BatchLimits.DEFAULT), take(queue, BatchLimits.DEFAULT)))
+        .contains(List.of("B0"));
+    assertThat(admin.describeGroup(queue, GROUP).delayed()).isLessThan(60_000);
+    admin.dropQueue(queue);
+  }
+
+  @Test
   public void burstsOfManyTenantsAreReadAFewTimesAtMost() {
     QueueRef<String> queue = newQueue(Routing.tenant("tenant").partitions(4));
     IntStream.range(0, 400).forEach(tenant -> sendOf(queue, tenant + "-", 0, 20));

@@ -6,20 +6,19 @@ import static org.awaitility.Awaitility.await;
 
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import io.lahar.client.BatchLimits;
-import io.lahar.client.Delivery;
 import io.lahar.client.Event;
+import io.lahar.client.Handler;
 import io.lahar.client.LateEventException;
 import io.lahar.client.QueueRef;
 import io.lahar.client.Routing;
 import io.lahar.client.TimeRange;
+import io.lahar.client.Worker;
 import io.lahar.it.support.ClusterTest;
 import io.lahar.it.support.ReadCounter;
 import io.lahar.tx.RefusedException;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.Collections;
 import java.util.List;
-import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.stream.IntStream;
@@ -61,38 +60,63 @@ public class TimeRoutingTest extends ClusterTest {
   }
 
   @Test
-  public void workersOfDifferentRangesEachGetTheirOwnWithTheirRetries() {
+  public void aWorkerOfAnotherRangeWaitsItsTurnAndThenGetsItsRetriesToo() {
     QueueRef<String> queue = newQueue(HOURLY);
-    Map<TimeRange, List<String>> got =
-        Map.of(
-            TimeRange.before(hour(1)),
-            new CopyOnWriteArrayList<>(),
-            TimeRange.since(hour(1)),
-            new CopyOnWriteArrayList<>());
-    got.forEach((range, values) ->
+    sendAt(queue, 1, 5);
+    lahar.inTransaction(tx -> tx.take(queue, GROUP).forEach(event -> event.retry(Duration.ZERO)));
+    sendAt(queue, 0, 30);
+    List<String> got = new CopyOnWriteArrayList<>();
+    Handler<String> record = (tx, batch) -> tx.afterCommit(() -> got.addAll(batch.values()));
+    Worker early =
         closeLater(
             lahar
                 .worker(queue, GROUP)
-                .times(range)
-                .start((tx, batch) -> {
-                  for (Delivery<String> event : batch) {
-                    if (event.attempt() == 1) {
-                      event.retry(Duration.ofMillis(50));
-                    } else {
-                      tx.afterCommit(() -> values.add(event.value()));
-                    }
-                  }
-                })));
+                .name("early")
+                .times(TimeRange.before(hour(1)))
+                .start(record));
+    await().until(() -> early.isDrained() && got.size() == 30);
+    List<Throwable> errors = new CopyOnWriteArrayList<>();
 
-    sendAt(queue, 0, 30);
-    sendAt(queue, 1, 30);
-
+    Worker late =
+        closeLater(
+            lahar
+                .worker(queue, GROUP)
+                .times(TimeRange.since(hour(1)))
+                .onError(errors::add)
+                .start(record));
     await()
         .untilAsserted(() ->
-            assertThat(got.values())
-                .containsExactlyInAnyOrder(
-                    Collections.nCopies(30, "0"), Collections.nCopies(30, "1")));
-    assertThat(got.get(TimeRange.before(hour(1)))).containsOnly("0");
+            assertThat(errors).singleElement().asString().contains("early", "another time range"));
+    assertThat(late.isDrained()).isFalse();
+    assertThat(got).containsOnly("0");
+    early.close();
+
+    await().until(() -> late.isDrained() && got.size() == 35);
+    assertThat(got.subList(30, 35)).containsOnly("1");
+  }
+
+  @Test
+  public void aGroupThatIsReadOnlyByRangesIsEvictedToo() {
+    QueueRef<String> queue = newQueue(HOURLY);
+    List<Long> writers = IntStream.range(0, 5).mapToObj(hour -> sendAt(queue, hour, 8)).toList();
+
+    IntStream.range(0, 5)
+        .forEach(hour ->
+            assertThat(takeWithin(queue, new TimeRange(hour(hour), hour(hour + 1)))).hasSize(8));
+
+    await().until(() -> storedState(queue).floor().hasEnded(writers.getLast()));
+  }
+
+  @Test
+  public void aSlowBatchCommitsAlthoughABucketExpiresEachSecond() {
+    QueueRef<String> queue = newQueue(Routing.time(Duration.ofSeconds(1)).partitions(1));
+    admin.routing(queue, GROUP).expireAfter(HOUR);
+    send(queue, Stream.of(Event.of("slow").eventTime(Instant.now())));
+
+    Worker worker =
+        closeLater(lahar.worker(queue, GROUP).start((_, _) -> Thread.sleep(Duration.ofSeconds(3))));
+
+    await().until(() -> worker.finishedEvents() == 1);
   }
 
   @Test

@@ -46,12 +46,14 @@ public interface RoutingAdmin {
   void rejoin(String tenant);
 
   /**
-   * Lets no new batch have the tenant's events. Until it is resumed, the queue evicts nothing
-   * newer.
+   * Lets no new batch have the tenant's events. The queue evicts nothing newer than the first that
+   * is left.
    */
   void pause(String tenant);
 
-  void resume(String tenant);
+  /** Returns whether it was paused. */
+  @CanIgnoreReturnValue
+  boolean resume(String tenant);
 
   /**
    * How many of the tenant's events the group has yet to reach. It takes longer the larger the
@@ -68,6 +70,9 @@ public interface RoutingAdmin {
    * @param partition one that the group has, or their number for a new one
    */
   void mapRegion(String region, int partition);
+
+  /** How many events the group has yet to reach in the buckets that end by a time. */
+  long backlogBefore(Instant time);
 
   /**
    * Discards the buckets that end by a time, and has producers refused events for them.

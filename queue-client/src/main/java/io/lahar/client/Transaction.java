@@ -39,7 +39,7 @@ public interface Transaction {
    * Takes the group's next events, from any of its partitions. The commit finishes all that are not
    * {@linkplain Delivery marked}; after a rollback they are delivered again. The batch is empty if
    * nothing is due or the group is paused. It can also be empty after thousands of events that all
-   * have to wait; the commit then moves the group past those.
+   * have to wait, or a step of a large fan-out; the commit then moves the group past those.
    *
    * <p>Transactions that take from one group at once conflict, and only one commits. To work in
    * parallel, or to wait for events, use a {@link Worker}.

@@ -55,6 +55,8 @@ public interface Worker extends AutoCloseable {
   /**
    * As {@link LaharAdmin#isDrained}, for the groups, regions or times that it serves, whoever holds
    * their partitions.
+   *
+   * @throws RefusedException if the groups have changed so that it cannot serve all of that
    */
   boolean isDrained();
 
@@ -185,9 +187,9 @@ public interface Worker extends AutoCloseable {
     }
 
     /**
-     * Has it take only the events of a time range, in a group that is routed by time. Workers with
-     * the same range share the partitions. Those with other ranges work beside them, and their
-     * batches sometimes conflict and run again.
+     * Has it take only the events of a time range, in a group that is routed by time. A group
+     * serves one range at a time: while it has workers with another, or with none, this one waits
+     * and says so.
      */
     @CanIgnoreReturnValue
     public Builder<T> times(TimeRange only) {
@@ -225,7 +227,8 @@ public interface Worker extends AutoCloseable {
      * events in both queues meet in one thread. The two share the limits of a batch.
      *
      * <p>While the groups' bounds differ, as between the resizes of the two, the worker waits and
-     * says so.
+     * says so. It also waits while the first group has workers of another kind. The second group
+     * must have no workers of its own, and does not list this one as a holder.
      *
      * @throws RefusedException unless the groups are routed alike; their keys' names may differ
      */

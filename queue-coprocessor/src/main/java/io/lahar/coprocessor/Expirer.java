@@ -1,11 +1,16 @@
 package io.lahar.coprocessor;
 
 import com.google.common.base.Stopwatch;
+import com.google.common.collect.Comparators;
 import io.lahar.storage.catalog.Catalog;
+import io.lahar.storage.catalog.Exclusions;
 import io.lahar.storage.catalog.Group;
 import io.lahar.storage.catalog.QueueState;
+import io.lahar.storage.catalog.Topics;
+import io.lahar.storage.cursor.Progress;
+import io.lahar.storage.keyspace.KeySet;
 import io.lahar.storage.read.EventsTable;
-import io.lahar.storage.read.Skipper;
+import io.lahar.storage.read.RangeReader;
 import io.lahar.tx.ConflictException;
 import io.lahar.tx.FormatException;
 import io.lahar.tx.NotFoundException;
@@ -14,10 +19,11 @@ import io.lahar.tx.internal.client.TransactionClient;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Collectors;
+import java.util.Set;
 import java.util.stream.LongStream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -25,17 +31,31 @@ import org.slf4j.LoggerFactory;
 /**
  * Moves groups past the time buckets that have expired, so that their space returns even if no
  * worker runs.
+ *
+ * <p>That conflicts with a batch in flight, which looks the same as no worker. So it leaves alone
+ * the cursors that have moved since its last look, and waits twice as long after each time that it
+ * has moved any.
  */
 final class Expirer implements Chore.Round {
   static final Duration PAUSE = Duration.ofSeconds(2);
 
+  private static final Duration LONGEST_REST = Duration.ofHours(2);
   private static final Logger LOG = LoggerFactory.getLogger(Expirer.class);
 
-  private record Watched(String queue, Group group) {}
+  /** A group with one setting of its expiry. */
+  private record Subject(String queue, String group, long groupId, Exclusions exclusions) {}
+
+  /** What is known from the last look at a group. */
+  private static final class Watch {
+    final Stopwatch sinceLook = Stopwatch.createStarted();
+    List<Progress> seen = List.of();
+    long skippedToMillis = Long.MIN_VALUE;
+    Duration rest = Duration.ZERO;
+  }
 
   private final LaharObserver.Hook<TransactionClient> link;
-  private final Map<Long, Long> skippedToByGroup = new HashMap<>();
-  private List<Watched> groups = List.of();
+  private final Map<Subject, Watch> watches = new HashMap<>();
+  private Map<Subject, Group> groups = Map.of();
   private long catalogVersion;
 
   Expirer(LaharObserver.Hook<TransactionClient> link) {
@@ -48,45 +68,70 @@ final class Expirer implements Chore.Round {
     TransactionClient client = link.run();
     long version = client.host().activity(LongStream.empty()).catalogVersion();
     if (version != catalogVersion) {
-      groups =
-          client.run(tx -> new Catalog(tx).list()).queues().stream()
-              .flatMap(queue ->
-                  queue.groups().stream()
-                      .filter(Group::mayExpire)
-                      .map(group -> new Watched(queue.name(), group)))
-              .toList();
-      skippedToByGroup
-          .keySet()
-          .retainAll(
-              groups.stream().map(watched -> watched.group().id()).collect(Collectors.toSet()));
+      groups = expiringGroups(client);
+      watches.keySet().retainAll(groups.keySet());
       catalogVersion = version;
     }
-    long nowMillis = Instant.now().toEpochMilli();
-    for (Watched watched : groups) {
-      if (watched.group().horizonAt(nowMillis)
-          > skippedToByGroup.getOrDefault(watched.group().id(), Long.MIN_VALUE)) {
-        skip(client, watched);
+    groups.forEach((subject, group) -> {
+      Watch watch = watches.computeIfAbsent(subject, unused -> new Watch());
+      if (group.horizonAt(Instant.now().toEpochMilli()) > watch.skippedToMillis
+          && watch.sinceLook.elapsed().compareTo(watch.rest) >= 0) {
+        look(client, subject, watch);
       }
-    }
-    return Chore.restAfter(work, PAUSE);
+    });
+    return Comparators.min(Chore.restAfter(work, PAUSE), LONGEST_REST);
   }
 
-  private void skip(TransactionClient client, Watched watched) {
+  private static Map<Subject, Group> expiringGroups(TransactionClient client) {
+    Map<Subject, Group> found = new HashMap<>();
+    for (QueueState queue : client.run(tx -> new Catalog(tx).list()).queues()) {
+      queue.groups().stream()
+          .filter(Group::mayExpire)
+          .forEach(group ->
+              found.put(
+                  new Subject(queue.name(), group.name(), group.id(), group.exclusions()), group));
+    }
+    return found;
+  }
+
+  private static void look(TransactionClient client, Subject subject, Watch watch) {
     try (OpenTransaction tx = client.begin(Duration.ofHours(1))) {
-      QueueState queue = new Catalog(tx).queue(watched.queue());
-      Group group = queue.group(watched.group().name());
+      QueueState queue = new Catalog(tx).queue(subject.queue());
+      Group group = queue.group(subject.group());
       if (group.heldUntil() <= tx.id()) {
-        Skipper.skipExpired(
-            tx, queue, group, new EventsTable(client.cluster()).reader(tx, queue, group));
-        tx.commit();
-        skippedToByGroup.put(group.id(), group.horizonAt(tx.beganMillis()));
+        skipIdlePartitions(tx, queue, group, watch);
       }
     } catch (ConflictException | NotFoundException e) {
-      LOG.debug(
-          "Group {} is at work or gone; the next round looks again", watched.group().name(), e);
+      LOG.debug("Group {} is at work or gone; a later round looks again", subject.group(), e);
     } catch (FormatException e) {
-      LOG.error("Queue {} cannot be read, so its expired events are kept", watched.queue(), e);
-      skippedToByGroup.put(watched.group().id(), Long.MAX_VALUE);
+      LOG.error("Queue {} cannot be read, so its expired events are kept", subject.queue(), e);
+      watch.rest = LONGEST_REST;
     }
+    watch.sinceLook.reset().start();
+  }
+
+  private static void skipIdlePartitions(
+      OpenTransaction tx, QueueState queue, Group group, Watch watch) {
+    Catalog catalog = new Catalog(tx);
+    RangeReader stream = new EventsTable(tx.cluster()).reader(tx, queue, group);
+    List<Progress> progress = new ArrayList<>(catalog.progress(group));
+    Set<Progress> before = Set.copyOf(watch.seen);
+    List<Integer> idle =
+        group.partitioning().all().stream()
+            .filter(partition -> before.contains(progress.get(partition)))
+            .toList();
+    for (int partition : idle) {
+      progress.set(partition, stream.skip(progress.get(partition), KeySet.ALL, tx.snapshot()));
+      catalog.saveProgress(group, partition, progress.get(partition));
+    }
+    if (!idle.isEmpty()) {
+      tx.announce(Topics.ofCursors(queue.id()));
+      tx.commit();
+      watch.rest =
+          Comparators.min(Comparators.max(PAUSE, watch.rest.multipliedBy(2)), LONGEST_REST);
+    }
+    watch.seen = progress;
+    watch.skippedToMillis =
+        idle.size() == progress.size() ? group.horizonAt(tx.beganMillis()) : watch.skippedToMillis;
   }
 }

@@ -137,7 +137,8 @@ final class Recommender {
             .map(KeyFigures::name)
             .findFirst();
     String reason =
-        summary(key) + " Tenants in a partition take turns, so a busy one does not delay the rest.";
+        summary(key)
+            + " A tenant routing fits: tenants in a partition take turns, so a busy one does not delay the rest.";
     if (!heavy.isEmpty()) {
       reason += " Isolating " + Words.count(heavy.size(), "heavy tenant") + " evens out the load.";
       if (secondKey.isPresent() && heavy.getFirst().reaches(SHARE_TO_SPREAD)) {

@@ -48,10 +48,6 @@ enum Role {
     this.words = Set.of(words);
   }
 
-  boolean couldBeATenant() {
-    return this == TENANT || this == OBJECT || this == ENTITY || this == UNKNOWN;
-  }
-
   /** The first role with one of the name's words, so "user_country" is a region. */
   static Role suggestedBy(String name) {
     List<String> nameWords =

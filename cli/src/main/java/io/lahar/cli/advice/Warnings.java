@@ -23,7 +23,7 @@ final class Warnings {
     }
     for (KeyFigures key : keys) {
       boolean isRecommended = recommendation.keys().contains(key.name());
-      if (key.isDominated() || (key.isHeavy() && (isRecommended || key.role().couldBeATenant()))) {
+      if (key.isDominated()) {
         all.aboutSkew(key);
       }
       all.aboutValues(key);
@@ -43,10 +43,9 @@ final class Warnings {
             + Words.quote(key.top().getFirst().value().text())
             + ", has "
             + Words.percent(key.topShare())
-            + " of the events. "
-            + (key.isDominated()
-                ? "It dominates, so sharding by " + name + " will not help."
-                : "To shard by " + name + ", a tenant routing fits better than a plain hash."));
+            + " of the events. It dominates, so sharding by "
+            + name
+            + " will not help.");
   }
 
   private void aboutValues(KeyFigures key) {

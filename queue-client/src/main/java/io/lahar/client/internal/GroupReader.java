@@ -65,6 +65,14 @@ public final class GroupReader {
     return group;
   }
 
+  /** A reader whose transaction must not commit. */
+  public static GroupReader toPeek(
+      EventsTable events, OpenTransaction tx, QueueState queue, Group group) {
+    GroupReader reader = new GroupReader(events, tx, queue, group, _ -> {});
+    reader.room.skipFanOuts();
+    return reader;
+  }
+
   /** The partitions that it has looked at. */
   public Collection<PartitionTake> takes() {
     return Collections.unmodifiableCollection(takes.values());

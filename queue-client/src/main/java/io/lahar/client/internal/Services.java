@@ -3,8 +3,14 @@ package io.lahar.client.internal;
 import io.lahar.client.Worker;
 import io.lahar.client.internal.admin.UserTables;
 import io.lahar.coordinator.Coordinator;
+import io.lahar.storage.catalog.Group;
+import io.lahar.storage.catalog.QueueState;
+import io.lahar.storage.keyspace.KeySet;
 import io.lahar.storage.read.EventsTable;
+import io.lahar.storage.waiting.Drainage;
+import io.lahar.storage.waiting.WaitingRoom;
 import io.lahar.tx.internal.client.Cluster;
+import io.lahar.tx.internal.client.OpenTransaction;
 import io.lahar.tx.internal.client.TransactionClient;
 import java.util.List;
 import java.util.Set;
@@ -50,6 +56,13 @@ public final class Services implements AutoCloseable {
 
   public UserTables userTables() {
     return userTables;
+  }
+
+  /** The queue must be as the transaction sees it. */
+  public boolean isDrained(OpenTransaction tx, QueueState queue, Group group, KeySet points) {
+    return new Drainage(
+            new WaitingRoom(tx, queue.id(), group), events.reader(tx, queue, group), points)
+        .isComplete();
   }
 
   /** The workers that are running, and that close with the client. */

@@ -106,7 +106,10 @@ public record StoredRouting(Partitioning partitioning) implements Routing {
               + count
               + " partitions: "
               + levelled.count()
-              + " is the most. Give the bounds, or choose fewer partitions and resize later.");
+              + " is the most."
+              + (current.rule() instanceof ValueRule
+                  ? " Give the bounds, or choose fewer partitions and resize later."
+                  : ""));
     }
     return levelled;
   }

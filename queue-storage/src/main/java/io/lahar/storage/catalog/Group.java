@@ -6,10 +6,12 @@ import io.lahar.storage.keyspace.Partitioning;
 import io.lahar.storage.keyspace.Point;
 import io.lahar.storage.keyspace.TenantRule;
 import io.lahar.storage.keyspace.TimeRule;
+import io.lahar.storage.pack.Readership;
 import io.lahar.storage.pack.Relay;
 import io.lahar.storage.pack.StoredEvent;
 import io.lahar.tx.internal.Decoder;
 import io.lahar.tx.internal.Encoder;
+import java.util.List;
 import java.util.Set;
 
 /**
@@ -31,7 +33,8 @@ public record Group(
     boolean paused,
     long heldUntil,
     RetryRule retries,
-    Exclusions exclusions) {
+    Exclusions exclusions,
+    List<Readership.Legacy> legacies) {
   public static Group create(long transactionId, String name, Partitioning partitioning) {
     return new Group(
         transactionId,
@@ -42,7 +45,8 @@ public record Group(
         false,
         0,
         RetryRule.DEFAULT,
-        Exclusions.NONE);
+        Exclusions.NONE,
+        List.of());
   }
 
   /** Stands in for a group that does not exist, to read a queue as one would. */
@@ -55,8 +59,8 @@ public record Group(
     return Records.prefixOf(id);
   }
 
-  public Relay.Audience audience() {
-    return new Relay.Audience(id, epoch);
+  public Readership readership() {
+    return new Readership(new Relay.Audience(id, epoch), legacies);
   }
 
   /** Those of the points that are not a paused tenant's. */
@@ -89,10 +93,10 @@ public record Group(
 
   public Group repartitioned(long transactionId, Partitioning changed) {
     return new Group(
-        id, name, changed, transactionId, epoch, paused, heldUntil, retries, exclusions);
+        id, name, changed, transactionId, epoch, paused, heldUntil, retries, exclusions, legacies);
   }
 
-  public Group rewound(long transactionId) {
+  public Group rewound(long transactionId, List<Readership.Legacy> left) {
     return new Group(
         id,
         name,
@@ -102,32 +106,44 @@ public record Group(
         paused,
         heldUntil,
         retries,
-        exclusions);
+        exclusions,
+        left);
   }
 
   public Group withPaused(boolean newPaused) {
     return new Group(
-        id, name, partitioning, generation, epoch, newPaused, heldUntil, retries, exclusions);
+        id,
+        name,
+        partitioning,
+        generation,
+        epoch,
+        newPaused,
+        heldUntil,
+        retries,
+        exclusions,
+        legacies);
   }
 
   public Group withRetries(RetryRule rule) {
     return new Group(
-        id, name, partitioning, generation, epoch, paused, heldUntil, rule, exclusions);
+        id, name, partitioning, generation, epoch, paused, heldUntil, rule, exclusions, legacies);
   }
 
   public Group withExclusions(Exclusions changed) {
     return new Group(
-        id, name, partitioning, generation, epoch, paused, heldUntil, retries, changed);
+        id, name, partitioning, generation, epoch, paused, heldUntil, retries, changed, legacies);
   }
 
   Group withHold(long until) {
-    return new Group(id, name, partitioning, generation, epoch, paused, until, retries, exclusions);
+    return new Group(
+        id, name, partitioning, generation, epoch, paused, until, retries, exclusions, legacies);
   }
 
   void writeTo(Encoder out) {
     partitioning.writeTo(out.number(id).text(name));
     retries.writeTo(out.number(generation).number(epoch).flag(paused).number(heldUntil));
     exclusions.writeTo(out);
+    out.list(legacies, Readership.Legacy::writeTo);
   }
 
   static Group readFrom(Decoder in) {
@@ -140,6 +156,7 @@ public record Group(
         in.flag(),
         in.number(),
         RetryRule.readFrom(in),
-        Exclusions.readFrom(in));
+        Exclusions.readFrom(in),
+        in.list(Readership.Legacy::readFrom));
   }
 }

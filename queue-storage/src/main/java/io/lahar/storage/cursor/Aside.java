@@ -18,28 +18,6 @@ import java.util.stream.Stream;
 public record Aside(List<Shelf> shelves, HeldKeys held, long retrying, long delayed) {
   public static final Aside NOTHING = new Aside(List.of(), HeldKeys.NONE, 0, 0);
 
-  /** No timer is due before this time. */
-  public long nextDueMillis() {
-    return shelves.stream()
-        .mapToLong(shelf -> shelf.first().dueMillis())
-        .min()
-        .orElse(Long.MAX_VALUE);
-  }
-
-  /**
-   * Whether no retry is to come, and no delayed event is due. Parked events count only for a reader
-   * who wants them all.
-   */
-  public boolean isIdleAt(long millis, boolean wantsAll) {
-    return shelves.stream()
-        .noneMatch(shelf ->
-            switch (shelf.name().kind()) {
-              case RETRIES -> true;
-              case DELAYS -> shelf.first().dueMillis() <= millis;
-              case PARKED -> wantsAll;
-            });
-  }
-
   Aside within(KeyRange range, boolean withCounts) {
     List<Shelf> cut =
         shelves.stream()

@@ -19,18 +19,26 @@ public record Shelf(Name name, KeyRange range, TimerId first) {
     RETRIES,
     DELAYS,
 
-    /** What was due, but paused or outside the times that a take asked for. */
+    /**
+     * What was due, but paused or outside the times that a take asked for. It is due for any take
+     * that wants other points.
+     */
     PARKED
   }
 
-  /** A shelf is filled by one partition of one generation of its group. */
-  public record Name(Kind kind, long generation, int partition) {
+  /**
+   * A shelf is filled by one partition of one generation of its group.
+   *
+   * @param parkedBy for parked timers, the fingerprint of the points that were wanted; else zero
+   */
+  public record Name(Kind kind, long generation, int partition, long parkedBy) {
     @SuppressWarnings("EnumOrdinal")
     public byte[] toBytes() {
-      return ByteBuffer.allocate(1 + Long.BYTES + Short.BYTES)
+      return ByteBuffer.allocate(1 + 2 * Long.BYTES + Short.BYTES)
           .put((byte) kind.ordinal())
           .putLong(generation)
           .putShort((short) partition)
+          .putLong(parkedBy)
           .array();
     }
 
@@ -46,13 +54,20 @@ public record Shelf(Name name, KeyRange range, TimerId first) {
   @SuppressWarnings("EnumOrdinal")
   void writeTo(Encoder out) {
     range.writeTo(
-        out.number(name.kind().ordinal()).number(name.generation()).number(name.partition()));
+        out.number(name.kind().ordinal())
+            .number(name.generation())
+            .number(name.partition())
+            .number(name.parkedBy()));
     first.writeTo(out);
   }
 
   static Shelf readFrom(Decoder in) {
     return new Shelf(
-        new Name(in.oneOf(Kind.values()), in.number(), in.numberUpTo(Partitioning.MAX_COUNT)),
+        new Name(
+            in.oneOf(Kind.values()),
+            in.number(),
+            in.numberUpTo(Partitioning.MAX_COUNT),
+            in.number()),
         KeyRange.readFrom(in),
         TimerId.readFrom(in));
   }

@@ -19,6 +19,11 @@ public sealed interface Atlas permits Atlas.HashedRegions, RegionMap, HilbertCur
     return equals(other);
   }
 
+  /** Whether the same places have the same points. */
+  default boolean isAlike(Atlas other) {
+    return equals(other);
+  }
+
   void writeTo(Encoder out);
 
   static Atlas readFrom(Decoder in) {

@@ -62,19 +62,19 @@ public record GeoRule(Atlas atlas, List<String> keys, List<String> crossingKeys)
 
   @Override
   public boolean grewFrom(RoutingRule asked) {
-    return asked
-            .regionMap()
-            .filter(map ->
-                regionMap().stream()
-                    .anyMatch(own -> own.sites().keySet().containsAll(map.sites().keySet())))
-            .isPresent()
-        ? refines(((GeoRule) asked).with(atlas))
-        : refines(asked);
+    boolean hasItsRegions =
+        regionMap()
+            .flatMap(own ->
+                asked
+                    .regionMap()
+                    .filter(map -> own.sites().keySet().containsAll(map.sites().keySet())))
+            .isPresent();
+    return refines(hasItsRegions && asked instanceof GeoRule geo ? geo.with(atlas) : asked);
   }
 
   @Override
   public boolean isAlike(RoutingRule other) {
-    return other instanceof GeoRule that && that.atlas.equals(atlas);
+    return other instanceof GeoRule that && that.atlas.isAlike(atlas);
   }
 
   public GeoRule with(Atlas changed) {

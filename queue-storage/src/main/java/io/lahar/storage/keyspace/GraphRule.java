@@ -52,6 +52,11 @@ public record GraphRule(String key) implements RoutingRule {
   }
 
   @Override
+  public boolean isAlike(RoutingRule other) {
+    return other instanceof GraphRule;
+  }
+
+  @Override
   public void writeTo(Encoder out) {
     out.number(TAG).text(key);
   }

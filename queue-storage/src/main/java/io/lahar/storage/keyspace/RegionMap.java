@@ -4,6 +4,7 @@ import static com.google.common.base.Preconditions.checkArgument;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.Maps;
 import io.lahar.storage.pack.StoredEvent;
 import io.lahar.tx.LimitExceededException;
 import io.lahar.tx.internal.Decoder;
@@ -100,6 +101,13 @@ public record RegionMap(Map<String, Site> sites) implements Atlas {
   @Override
   public boolean includes(Atlas other) {
     return other instanceof RegionMap that && sites.entrySet().containsAll(that.sites.entrySet());
+  }
+
+  @Override
+  public boolean isAlike(Atlas other) {
+    return other instanceof RegionMap that
+        && Maps.transformValues(sites, Site::position)
+            .equals(Maps.transformValues(that.sites, Site::position));
   }
 
   @Override

@@ -111,6 +111,11 @@ public record TimeRule(@Nullable String timeKey, long bucketMillis, @Nullable St
   }
 
   @Override
+  public boolean isAlike(RoutingRule other) {
+    return other instanceof TimeRule that && (that.orderKey == null) == (orderKey == null);
+  }
+
+  @Override
   public void writeTo(Encoder out) {
     out.number(TAG)
         .optional(timeKey, (key, item) -> item.text(key))

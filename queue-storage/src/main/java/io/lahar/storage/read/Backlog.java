@@ -1,7 +1,5 @@
 package io.lahar.storage.read;
 
-import static java.util.Objects.requireNonNull;
-
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import io.lahar.storage.catalog.Catalog;
 import io.lahar.storage.catalog.Group;
@@ -53,7 +51,7 @@ public final class Backlog {
       Intake sample = Intake.ofMetadata(keysPerRead, KEY_BYTES_PER_READ);
       progress = reader.take(progress, tx.snapshot(), sample);
       sample.events().forEach(event -> writers.accept(event.origin().writer()));
-      progress = walk(reader, progress, before / READS_PER_SAMPLE, writers);
+      progress = walk(reader, progress, KeySet.ALL, before / READS_PER_SAMPLE, writers);
       load.add(group.partitioning().rule(), sample.events(), writers.getCount() - before);
     }
     return writers;
@@ -66,52 +64,33 @@ public final class Backlog {
       walk(
           events.reader(tx, queue, group),
           progress,
+          KeySet.ALL,
           Long.MAX_VALUE,
           writer -> skipped.add(writer < firstWriter ? 1 : 0));
     }
     return skipped.sum();
   }
 
-  /** How many events in the stream the group has yet to reach in a range that has an end. */
-  public long within(Group group, KeyRange range) {
+  /** How many events in the stream the group has yet to reach at some points. */
+  public long within(Group group, KeySet points) {
     LongAdder count = new LongAdder();
-    for (Progress progress :
-        Progress.recut(
-            new Catalog(tx).progress(group),
-            Partitioning.at(
-                group.partitioning().rule(),
-                List.of(range.start(), requireNonNull(range.end()))))) {
-      if (range.encloses(progress.range())) {
-        walk(
-            events.reader(tx, queue, group), progress, Long.MAX_VALUE, writer -> count.increment());
-      }
-    }
-    return count.sum();
-  }
-
-  /**
-   * Whether the points that are not paused have nothing left but events that are not due. Any retry
-   * in their partitions counts.
-   */
-  public boolean isDrained(Group group, KeySet points) {
-    KeySet wanted = group.unpaused(points);
     RangeReader reader = events.reader(tx, queue, group);
-    return new Catalog(tx)
-        .progress(group).stream()
-            .filter(progress -> wanted.overlaps(progress.range()))
-            .allMatch(progress ->
-                progress.aside().isIdleAt(tx.beganMillis(), wanted.encloses(progress.range()))
-                    && reader.next(progress, wanted, tx.snapshot(), Intake.ofIds(1)).isEmpty());
+    new Catalog(tx)
+        .progress(group)
+        .forEach(progress ->
+            walk(reader, progress, points, Long.MAX_VALUE, writer -> count.increment()));
+    return count.sum();
   }
 
   /** Passes on the writers of up to so many events, and returns the progress after those. */
   @CanIgnoreReturnValue
-  private Progress walk(RangeReader reader, Progress from, long most, LongConsumer writers) {
+  private Progress walk(
+      RangeReader reader, Progress from, KeySet points, long most, LongConsumer writers) {
     Progress progress = from;
     long left = most;
-    while (left > 0 && !progress.hasReached(tx.snapshot())) {
+    while (left > 0 && !progress.hasReached(tx.snapshot(), points)) {
       Intake intake = Intake.ofIds((int) Math.min(IDS_PER_READ, left));
-      progress = reader.take(progress, tx.snapshot(), intake);
+      progress = reader.take(progress, points, tx.snapshot(), intake);
       intake.events().forEach(event -> writers.accept(event.origin().writer()));
       left -= intake.events().size();
     }
@@ -145,8 +124,8 @@ public final class Backlog {
                 .mapToLong(aside -> aside.retrying() + aside.delayed())
                 .sum()));
     RangeReader reader = events.reader(tx, queue, group);
-    partitions.forEach(
-        progress -> walk(reader, progress, most - count.sum(), writer -> count.increment()));
+    partitions.forEach(progress ->
+        walk(reader, progress, KeySet.ALL, most - count.sum(), writer -> count.increment()));
     return count.sum();
   }
 }

@@ -51,11 +51,15 @@ public final class EventsTable implements PackScanner {
   @Override
   public List<PackPart> scan(byte[] startRow, byte[] stopRow, PackQuery query) {
     List<PackPart> parts = new ArrayList<>();
+    Scan scan =
+        scanOf(startRow, stopRow)
+            .setMaxResultSize(MAX_RESULT_BYTES)
+            .setAttribute(PackQuery.ATTRIBUTE, query.encode());
+    // A pack's timestamp is its writer, so this spares HBase a seek in each older store file.
+    scan.setColumnFamilyTimeRange(FAMILY, StoredPartition.writerOf(startRow), Long.MAX_VALUE);
     // A scan that reopens, or goes on into the next region, would start with a fresh quota.
     run(
-        scanOf(startRow, stopRow, StoredPartition.writerOf(startRow))
-            .setMaxResultSize(MAX_RESULT_BYTES)
-            .setAttribute(PackQuery.ATTRIBUTE, query.encode()),
+        scan,
         cell -> {
           PackPart part = PackPart.of(cell);
           parts.add(part);
@@ -66,24 +70,22 @@ public final class EventsTable implements PackScanner {
 
   @Override
   public void scan(byte[] startRow, byte[] stopRow, MarkQuery query, LongConsumer writers) {
+    // With a time range, HBase would step over the older marks before the filter could seek past
+    // them.
     run(
-        scanOf(startRow, stopRow, query.firstWriter())
-            .setAttribute(MarkQuery.ATTRIBUTE, query.encode()),
+        scanOf(startRow, stopRow).setAttribute(MarkQuery.ATTRIBUTE, query.encode()),
         cell -> {
           writers.accept(cell.getTimestamp());
           return true;
         });
   }
 
-  // A row's timestamp is its writer, so the time range spares HBase a seek in each older store
-  // file.
-  private static Scan scanOf(byte[] startRow, byte[] stopRow, long firstWriter) {
+  private static Scan scanOf(byte[] startRow, byte[] stopRow) {
     return Guard.add(new Scan())
         .withStartRow(startRow)
         .withStopRow(stopRow)
         .setReadType(Scan.ReadType.PREAD)
-        .setCacheBlocks(false)
-        .setColumnFamilyTimeRange(FAMILY, firstWriter, Long.MAX_VALUE);
+        .setCacheBlocks(false);
   }
 
   private void run(Scan scan, Predicate<Cell> goesOnAfter) {

@@ -2,6 +2,7 @@ package io.lahar.storage.read;
 
 import io.lahar.storage.keyspace.KeySet;
 import io.lahar.storage.keyspace.RoutingRule;
+import io.lahar.storage.pack.Readership;
 import io.lahar.storage.pack.Relay;
 import io.lahar.storage.pack.StoredEvent;
 import io.lahar.tx.internal.Decoder;
@@ -9,10 +10,10 @@ import io.lahar.tx.internal.Encoder;
 import java.util.List;
 
 /** Picks the deliveries that a routing rule puts at some points, for one group. */
-public record KeyFilter(RoutingRule rule, KeySet points, Relay.Audience audience) {
+public record KeyFilter(RoutingRule rule, KeySet points, Readership readership) {
   List<StoredEvent> copiesOf(StoredEvent event) {
     Relay relay = event.relay();
-    return relay == null || relay.audience().equals(audience) ? rule.copiesOf(event) : List.of();
+    return relay == null || readership.includes(relay) ? rule.copiesOf(event) : List.of();
   }
 
   boolean accepts(StoredEvent copy) {
@@ -22,11 +23,10 @@ public record KeyFilter(RoutingRule rule, KeySet points, Relay.Audience audience
   void writeTo(Encoder out) {
     rule.writeTo(out);
     points.writeTo(out);
-    audience.writeTo(out);
+    readership.writeTo(out);
   }
 
   static KeyFilter readFrom(Decoder in) {
-    return new KeyFilter(
-        RoutingRule.readFrom(in), KeySet.readFrom(in), Relay.Audience.readFrom(in));
+    return new KeyFilter(RoutingRule.readFrom(in), KeySet.readFrom(in), Readership.readFrom(in));
   }
 }

@@ -11,7 +11,7 @@ import io.lahar.storage.keyspace.Point;
 import io.lahar.storage.keyspace.RoutingRule;
 import io.lahar.storage.keyspace.TimeRule;
 import io.lahar.storage.pack.EventId;
-import io.lahar.storage.pack.Relay;
+import io.lahar.storage.pack.Readership;
 import io.lahar.storage.pack.StoredEvent;
 import io.lahar.storage.pack.StoredPartition;
 import io.lahar.tx.internal.IdSet;
@@ -40,7 +40,7 @@ public final class RangeReader {
   private final Occupancy occupancy;
   private final List<Layout> layouts;
   private final Layout home;
-  private final Relay.Audience audience;
+  private final Readership readership;
   private final KeySet expired;
   private final InvalidList invalid;
 
@@ -60,7 +60,7 @@ public final class RangeReader {
     this.layouts = layouts;
     this.home = home;
     this.invalid = invalid;
-    audience = group.audience();
+    readership = group.readership();
     expired = group.expiredAt(nowMillis);
   }
 
@@ -88,6 +88,15 @@ public final class RangeReader {
               lagging.isAtRest() ? lagging.towards(goal) : lagging,
               EventId.END,
               intake);
+    }
+    return progress;
+  }
+
+  /** Moves each cursor of the points up to its next event, and so past those that have expired. */
+  public Progress skip(Progress from, KeySet points, Snapshot now) {
+    Progress progress = from;
+    for (Cursor cursor : from.cursorsOf(points)) {
+      progress = take(progress, from.pointsAt(cursor, points), now, Intake.ofNothing());
     }
     return progress;
   }
@@ -222,7 +231,7 @@ public final class RangeReader {
           return new Lane(
               partition,
               lastWriter,
-              asStored ? null : new KeyFilter(rule, points, audience),
+              asStored ? null : new KeyFilter(rule, points, readership),
               from ->
                   buckets
                       .map(wanted -> occupancy.writersOf(partition, wanted, cursor, from, scanner))

@@ -25,6 +25,7 @@ final class FanOut {
   private final WaitingRoom room;
   private final List<StoredEvent> relays = new ArrayList<>();
   private @Nullable Subscriptions subscriptions;
+  private boolean skipped;
   private int subscribersServed;
   private long bytes;
 
@@ -39,6 +40,10 @@ final class FanOut {
             && graph.orderKeyOf(event) != null
         ? Subscriptions.START
         : null;
+  }
+
+  void skip() {
+    skipped = true;
   }
 
   boolean isWornOut() {
@@ -59,6 +64,9 @@ final class FanOut {
   Pending advance(Pending pending, int batchSize, List<Pending> upcoming) {
     if (pending.fanOutFrom() == null) {
       return pending;
+    }
+    if (skipped) {
+      return pending.withFanOutFrom(null);
     }
     StoredEvent event = pending.event();
     subscriptions =
@@ -81,7 +89,7 @@ final class FanOut {
                     step.subscribers(), name -> partitioning.partitionOf(GraphRule.inboxOf(name))))
             .values()) {
       for (List<String> some : Lists.partition(neighbours, MOST_SUBSCRIBERS_PER_RELAY)) {
-        relays.add(event.relayed(new Relay(room.group.audience(), event.id(), some)));
+        relays.add(event.relayed(new Relay(room.group.readership().audience(), event.id(), some)));
         bytes += event.sizeBytes();
       }
     }

@@ -74,7 +74,7 @@ final class Line {
     hasTimer = false;
   }
 
-  /** Has it looked at again in a while, and not as soon as its first event is due. */
+  /** Leaves it alone until a take wants other points. */
   void park() {
     parked = true;
   }

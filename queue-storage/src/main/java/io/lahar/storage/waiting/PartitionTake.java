@@ -8,6 +8,7 @@ import io.lahar.storage.cursor.Meter;
 import io.lahar.storage.cursor.Progress;
 import io.lahar.storage.cursor.Rota;
 import io.lahar.storage.cursor.Shelf;
+import io.lahar.storage.keyspace.GraphRule;
 import io.lahar.storage.keyspace.KeyRange;
 import io.lahar.storage.keyspace.KeySet;
 import io.lahar.storage.keyspace.Point;
@@ -34,6 +35,9 @@ public final class PartitionTake {
   private static final long SLOT_MILLIS = 100;
   private static final int KEYS_PER_LOOKUP = 1_000;
 
+  // A flood of events that must wait is noticed after so many.
+  private static final int MOST_PASSED_IN_A_TURN = 20_000;
+
   private final WaitingRoom room;
   private final int partition;
   private final Progress before;
@@ -43,6 +47,7 @@ public final class PartitionTake {
   private final Fates fates;
   private final List<Pending> taken = new ArrayList<>();
   private Progress progress;
+  private List<StoredEvent> lastArrivals = List.of();
 
   // The points whose events may be delivered now.
   private KeySet wanted = KeySet.NONE;
@@ -85,6 +90,11 @@ public final class PartitionTake {
     return fates;
   }
 
+  /** When a waiting event is next due, once it has been {@linkplain #save saved}. */
+  public long nextDueMillis() {
+    return timers.nextDueMillis();
+  }
+
   /** Whether the stream has nothing more for what was asked. */
   public boolean isCaughtUp() {
     return progress.hasReached(room.tx.snapshot(), wanted);
@@ -95,25 +105,35 @@ public final class PartitionTake {
    * paused.
    */
   public void fill(RangeReader stream, KeySet points, Intake intake, long dueByMillis) {
-    wanted = room.group.unpaused(points.within(progress.range()));
-    int first = taken.size();
+    KeySet unpaused = room.group.unpaused(points);
+    timers.want(unpaused);
+    wanted = unpaused.within(progress.range());
     boolean hasTenants = room.rule() instanceof TenantRule;
-    // A flood may be in a line too. New events cannot overtake a line, but they could a due delay.
-    if (hasTenants && !progress.rota().floodIsNext() && !timers.hasDelaysDue(dueByMillis)) {
+    boolean takesTurns = hasTenants || room.rule() instanceof GraphRule;
+    // Floods and fan-outs may be in lines. New events cannot overtake a line, but they could a due
+    // delay.
+    if (takesTurns && !progress.rota().floodIsNext() && !timers.hasDelaysDue(dueByMillis)) {
       takeNew(stream, intake, dueByMillis);
       var unused = takeDue(intake, dueByMillis);
     } else if (takeDue(intake, dueByMillis)) {
       takeNew(stream, intake, dueByMillis);
     }
-    if (hasTenants) {
+    if (takesTurns) {
+      boolean hasMore = intake.isFull() || room.isWornOut() || !isCaughtUp();
       progress =
           progress.with(
-              intake.isFull() || !isCaughtUp()
+              hasMore
                   ? Turns.next(
                       progress,
                       wanted,
-                      Lists.transform(taken.subList(first, taken.size()), room::pointOf))
+                      hasTenants ? Lists.transform(lastArrivals, room.rule()::pointOf) : List.of())
                   : Rota.NONE);
+    }
+    // Points that nobody reads would otherwise hold the floor even with no events, and never join
+    // again.
+    if (isCaughtUp() && !wanted.encloses(progress.range())) {
+      progress =
+          stream.skip(progress, KeySet.of(progress.range()).minus(wanted), room.tx.snapshot());
     }
   }
 
@@ -227,11 +247,17 @@ public final class PartitionTake {
 
   private void takeNew(RangeReader stream, Intake intake, long dueByMillis) {
     Snapshot now = room.tx.snapshot();
+    long left =
+        room.rule() instanceof TenantRule
+            ? Math.max(MOST_PASSED_IN_A_TURN, intake.eventsLeft())
+            : Long.MAX_VALUE;
     for (Intake read = intake.lookingAhead();
-        !intake.isFull() && !room.isWornOut() && !isCaughtUp();
+        left > 0 && !intake.isFull() && !room.isWornOut() && !isCaughtUp();
         read = intake.lookingFurtherThan(read)) {
       Progress after = Turns.take(stream, progress, wanted, now, read);
       int used = admit(read.events(), intake, dueByMillis);
+      left -= used;
+      lastArrivals = used == 0 ? lastArrivals : read.events().subList(0, used);
       if (used == read.events().size()) {
         progress = after;
       } else if (used > 0) {

@@ -6,8 +6,11 @@ import io.lahar.storage.catalog.Leftovers;
 import io.lahar.storage.catalog.QueueState;
 import io.lahar.storage.catalog.Topics;
 import io.lahar.storage.cursor.Progress;
+import io.lahar.storage.keyspace.GraphRule;
 import io.lahar.storage.keyspace.KeyRange;
 import io.lahar.storage.keyspace.Point;
+import io.lahar.storage.pack.Relay;
+import io.lahar.storage.pack.StoredEvent;
 import io.lahar.tx.internal.Snapshot;
 import io.lahar.tx.internal.client.TransactionScope;
 import java.util.List;
@@ -41,7 +44,12 @@ public final class Rewinder {
   public void rewind(String name, long firstWriter) {
     Snapshot place = floor().union(tx.snapshot().intersect(Snapshot.upTo(firstWriter - 1)));
     Group before = queue.group(name);
-    Group after = before.rewound(tx.id());
+    Group after =
+        before.rewound(
+            tx.id(),
+            before.partitioning().rule() instanceof GraphRule
+                ? before.readership().after(tx.id(), firstWriter, floor())
+                : List.of());
     WaitingRoom old = new WaitingRoom(tx, queue.id(), before);
     WaitingRoom room = new WaitingRoom(tx, queue.id(), after);
     List<Progress> start = progressAt(place, after);
@@ -49,8 +57,7 @@ public final class Rewinder {
         after.partitioning().all().stream()
             .map(p -> new PartitionTake(room, p, start.get(p)))
             .toList();
-    // The others come again with the stream.
-    Predicate<Pending> kept = pending -> place.hasEnded(pending.event().origin().writer());
+    Predicate<Pending> kept = pending -> !comesAgain(pending.event(), place, after);
     Function<Point, PartitionTake> home =
         point -> partitions.get(after.partitioning().partitionOf(point));
     copyTimers(old, kept, home);
@@ -74,10 +81,18 @@ public final class Rewinder {
     save(purged);
   }
 
+  private static boolean comesAgain(StoredEvent event, Snapshot place, Group after) {
+    Relay relay = event.relay();
+    return !place.hasEnded(event.origin().writer())
+        || (relay != null
+            && !place.hasEnded(event.id().writer())
+            && after.readership().includes(relay));
+  }
+
   private Group atEnd(Group group) {
     catalog.saveProgress(group, progressAt(tx.snapshot(), group));
     new Leftovers(tx, Leftovers.Place.WAITING).add(new WaitingRoom(tx, queue.id(), group).prefix());
-    return group.rewound(tx.id());
+    return group.rewound(tx.id(), List.of());
   }
 
   // Writing the queue's record makes this conflict with a rise of the floor.

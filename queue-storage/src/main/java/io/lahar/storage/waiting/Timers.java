@@ -1,11 +1,13 @@
 package io.lahar.storage.waiting;
 
+import com.google.common.base.Suppliers;
 import com.google.common.collect.Comparators;
 import io.lahar.storage.catalog.Records;
 import io.lahar.storage.cursor.Aside;
 import io.lahar.storage.cursor.HeldKeys;
 import io.lahar.storage.cursor.Shelf;
 import io.lahar.storage.cursor.TimerId;
+import io.lahar.storage.keyspace.KeySet;
 import io.lahar.storage.keyspace.Point;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -14,6 +16,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.BiConsumer;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.apache.hadoop.hbase.client.Result;
 import org.jspecify.annotations.Nullable;
 
@@ -22,7 +26,6 @@ final class Timers {
   private static final int PAGE_ROWS = 256;
   private static final int PAGE_BYTES = 1 << 20;
   private static final int MOST_BUFFERED_BYTES = 4 << 20;
-  private static final long PARKING_MILLIS = 1_000;
 
   /**
    * A timer that is due.
@@ -38,6 +41,7 @@ final class Timers {
   private final List<Shelf> shelves;
   private final Map<Slot, List<Pending>> buffered = new LinkedHashMap<>();
   private long bufferedBytes;
+  private Supplier<Long> wanted = () -> 0L;
   private int counter;
   private long retriesAdded;
   private long delaysAdded;
@@ -61,16 +65,22 @@ final class Timers {
     set(new Slot(Shelf.Kind.RETRIES, dueMillis), new TimerRecord(line, List.of()));
   }
 
+  /** Says which points the take wants, and so which parked timers are due for it. */
+  void want(KeySet points) {
+    wanted = Suppliers.memoize(points::fingerprint);
+  }
+
   void park(Point line) {
-    set(
-        new Slot(Shelf.Kind.PARKED, room.tx.beganMillis() + PARKING_MILLIS),
-        new TimerRecord(line, List.of()));
+    set(new Slot(Shelf.Kind.PARKED, room.tx.beganMillis()), new TimerRecord(line, List.of()));
   }
 
   void park(Pending pending) {
-    add(
-        Shelf.Kind.PARKED,
-        pending.with(room.tx.beganMillis() + PARKING_MILLIS, pending.attempts()));
+    add(Shelf.Kind.PARKED, pending.with(room.tx.beganMillis(), pending.attempts()));
+  }
+
+  /** No timer is due before this time. */
+  long nextDueMillis() {
+    return awake().mapToLong(shelf -> shelf.first().dueMillis()).min().orElse(Long.MAX_VALUE);
   }
 
   boolean hasDelaysDue(long nowMillis) {
@@ -113,7 +123,7 @@ final class Timers {
    */
   List<Due> nextDue(long nowMillis) {
     while (true) {
-      Shelf shelf = shelves.stream().min(Comparator.comparing(Shelf::first)).orElse(null);
+      Shelf shelf = awake().min(Comparator.comparing(Shelf::first)).orElse(null);
       if (shelf == null || shelf.first().dueMillis() > nowMillis) {
         return List.of();
       }
@@ -168,9 +178,15 @@ final class Timers {
         before.delayed() + delaysAdded);
   }
 
+  private Stream<Shelf> awake() {
+    return shelves.stream()
+        .filter(shelf ->
+            shelf.name().kind() != Shelf.Kind.PARKED || shelf.name().parkedBy() != wanted.get());
+  }
+
   // After a resize, one key can have timers on several shelves, which must be read in step.
   private TimerId lastInTurn(Shelf shelf, long nowMillis) {
-    return shelves.stream()
+    return awake()
         .filter(other ->
             !other.name().equals(shelf.name())
                 && other.name().kind() == shelf.name().kind()
@@ -213,7 +229,12 @@ final class Timers {
   }
 
   private void set(Slot slot, TimerRecord content) {
-    Shelf.Name name = new Shelf.Name(slot.kind(), room.group.generation(), partition);
+    Shelf.Name name =
+        new Shelf.Name(
+            slot.kind(),
+            room.group.generation(),
+            partition,
+            slot.kind() == Shelf.Kind.PARKED ? wanted.get() : 0);
     TimerId id = new TimerId(slot.dueMillis(), room.tx.id(), counter++);
     room.rows.put(rowOf(name, id), content.encode());
     room.useRow();

@@ -51,6 +51,11 @@ public final class WaitingRoom {
     prefix = Bytes.add(group.rowPrefix(), new byte[] {'w'}, Bytes.toBytes(group.epoch()));
   }
 
+  /** For a take that is only to look, and will never commit. */
+  public void skipFanOuts() {
+    fanOut.skip();
+  }
+
   /** The same room in another transaction. */
   public WaitingRoom in(TransactionScope other) {
     return new WaitingRoom(other, queueId, group);

@@ -90,6 +90,13 @@ final class WaitingJudge {
     }
   }
 
+  /** With no retention, what was finished may come again, and all the rest still must. */
+  void rewoundToWhatIsKept() {
+    maybeSkipped.addAll(finished);
+    finished.clear();
+    retryAt.clear();
+  }
+
   /** Call it when the group has nothing left. Returns how many events it finished. */
   int checkNothingIsOwed(Predicate<Judge.Copy> hasExpired) {
     for (Judge.Copy copy : sent.committedCopies(model)) {

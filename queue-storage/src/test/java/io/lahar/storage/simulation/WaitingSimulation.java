@@ -16,7 +16,6 @@ import io.lahar.storage.keyspace.TimeRule;
 import io.lahar.storage.pack.EventId;
 import io.lahar.storage.read.Intake;
 import io.lahar.storage.read.RangeReader;
-import io.lahar.storage.read.Skipper;
 import io.lahar.storage.waiting.Fate;
 import io.lahar.storage.waiting.Letter;
 import io.lahar.storage.waiting.Letters;
@@ -99,7 +98,7 @@ final class WaitingSimulation {
       return admin.resize(GROUP);
     } else if (roll < 42) {
       return releaseLetters();
-    } else if (roll < 45 && retains && !judge.hasDeadLetters()) {
+    } else if (roll < 45 && !judge.hasDeadLetters()) {
       return rewind();
     } else if (roll >= 45 && roll < 51 && model == Model.TENANT) {
       return roll < 47 ? purgeTenant() : pauseOrResumeTenant();
@@ -192,9 +191,10 @@ final class WaitingSimulation {
     long began = world.judge.now();
     ModelTransaction tx = world.begin();
     places.add(new Place(began, tx.id()));
-    Place place = world.oneIn(4) ? new Place(0, 1) : world.pick(places);
+    Place place = !retains || world.oneIn(4) ? new Place(0, 1) : world.pick(places);
     new Rewinder(tx, World.queue(tx)).rewind(GROUP, place.id());
-    return committing(tx, () -> judge.rewound(began, place.time()));
+    return committing(
+        tx, retains ? () -> judge.rewound(began, place.time()) : judge::rewoundToWhatIsKept);
   }
 
   private Actor purgeTenant() {
@@ -226,7 +226,14 @@ final class WaitingSimulation {
   private Actor skipExpired() {
     ModelTransaction tx = world.begin();
     QueueState queue = World.queue(tx);
-    Skipper.skipExpired(tx, queue, queue.group(GROUP), world.reader(tx, queue, queue.group(GROUP)));
+    Group group = queue.group(GROUP);
+    Catalog catalog = new Catalog(tx);
+    catalog.saveProgress(
+        group,
+        catalog.progress(group).stream()
+            .map(progress ->
+                world.reader(tx, queue, group).skip(progress, KeySet.ALL, tx.snapshot()))
+            .toList());
     return committing(tx, () -> {});
   }
 

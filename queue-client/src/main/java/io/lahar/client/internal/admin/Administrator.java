@@ -35,7 +35,6 @@ import io.lahar.tx.AlreadyExistsException;
 import io.lahar.tx.Outcome;
 import io.lahar.tx.RefusedException;
 import io.lahar.tx.internal.TransactionIds;
-import io.lahar.tx.internal.client.OpenTransaction;
 import java.net.URI;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -388,13 +387,8 @@ public final class Administrator implements LaharAdmin {
   }
 
   private long firstWriterAt(Instant time) {
-    Instant now = services.transactions().run(OpenTransaction::now);
-    checkArgument(
-        !time.isAfter(now),
-        "The time %s is in the future: the cluster's clock says %s.",
-        time,
-        now);
-    return Math.max(1, TransactionIds.firstAt(Comparators.max(time, Instant.EPOCH)));
+    return Math.max(
+        1, TransactionIds.firstAt(Comparators.max(inspector.checkPast(time), Instant.EPOCH)));
   }
 
   private static Predicate<Group> named(String name) {

@@ -1,5 +1,7 @@
 package io.lahar.client.internal.admin;
 
+import static com.google.common.base.Preconditions.checkArgument;
+
 import com.google.common.collect.Comparators;
 import io.lahar.client.GroupDescription;
 import io.lahar.client.GroupSummary;
@@ -56,6 +58,16 @@ final class Inspector {
         new StoredRouting(group.partitioning()),
         group.paused(),
         Policies.of(group.retries()));
+  }
+
+  Instant checkPast(Instant time) {
+    Instant now = services.transactions().run(OpenTransaction::now);
+    checkArgument(
+        !time.isAfter(now),
+        "The time %s is in the future: the cluster's clock says %s.",
+        time,
+        now);
+    return time;
   }
 
   List<String> queueNames() {
@@ -132,12 +144,12 @@ final class Inspector {
 
   boolean isDrained(String queueName, String group) {
     return inspect(
-        queueName, (tx, queue) -> backlogOf(tx, queue).isDrained(queue.group(group), KeySet.ALL));
+        queueName, (tx, queue) -> services.isDrained(tx, queue, queue.group(group), KeySet.ALL));
   }
 
-  long backlogWithin(String queueName, String group, KeyRange range) {
+  long backlogWithin(String queueName, String group, KeySet points) {
     return inspect(
-        queueName, (tx, queue) -> backlogOf(tx, queue).within(queue.group(group), range));
+        queueName, (tx, queue) -> backlogOf(tx, queue).within(queue.group(group), points));
   }
 
   Load loadOf(String queueName, String group) {

@@ -63,7 +63,7 @@ final class Peeker {
     try (OpenTransaction tx = services.transactions().begin()) {
       QueueState state = services.catalog().queue(tx, queue.name());
       Group group = state.group(groupName);
-      GroupReader reader = new GroupReader(services.events(), tx, state, group, _ -> {});
+      GroupReader reader = GroupReader.toPeek(services.events(), tx, state, group);
       List<ReceivedEvent<T>> events =
           List.copyOf(
               reader

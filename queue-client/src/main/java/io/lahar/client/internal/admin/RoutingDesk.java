@@ -16,6 +16,7 @@ import io.lahar.storage.catalog.Group;
 import io.lahar.storage.catalog.QueueEdit;
 import io.lahar.storage.catalog.QueueState;
 import io.lahar.storage.keyspace.GeoRule;
+import io.lahar.storage.keyspace.KeySet;
 import io.lahar.storage.keyspace.Partitioning;
 import io.lahar.storage.keyspace.Point;
 import io.lahar.storage.keyspace.RegionMap;
@@ -166,15 +167,15 @@ final class RoutingDesk implements RoutingAdmin {
   }
 
   @Override
-  public void resume(String tenant) {
-    setPaused(tenant, false);
+  public boolean resume(String tenant) {
+    return setPaused(tenant, false);
   }
 
   @Override
   public long backlogOf(String tenant) {
     var _ = tenantRuleOf(current().partitioning());
     return inspector.backlogWithin(
-        queue, group, TenantRule.rangeOf(Checks.name("A tenant", tenant)));
+        queue, group, KeySet.of(TenantRule.rangeOf(Checks.name("A tenant", tenant))));
   }
 
   @Override
@@ -222,16 +223,20 @@ final class RoutingDesk implements RoutingAdmin {
   }
 
   @Override
+  public long backlogBefore(Instant time) {
+    return inspector.backlogWithin(
+        queue,
+        group,
+        TimeRule.between(
+            Long.MIN_VALUE,
+            timeRuleOf(current().partitioning()).bucketStartOf(StoredRouting.millisOf(time))));
+  }
+
+  @Override
   public Instant expireBefore(Instant time) {
-    return setExpiry((exclusions, nowMillis) -> {
-      checkArgument(
-          StoredRouting.millisOf(time) <= nowMillis,
-          "The time %s is in the future: the cluster's clock says %s.",
-          time,
-          Instant.ofEpochMilli(nowMillis));
-      return exclusions.withExpiry(
-          nowMillis, StoredRouting.millisOf(time), exclusions.lifeMillis());
-    });
+    long millis = StoredRouting.millisOf(inspector.checkPast(time));
+    return setExpiry((exclusions, nowMillis) ->
+        exclusions.withExpiry(nowMillis, millis, exclusions.lifeMillis()));
   }
 
   @Override
@@ -252,9 +257,7 @@ final class RoutingDesk implements RoutingAdmin {
         _ -> false,
         edit -> {
           Group found = edit.before().group(group);
-          if (!(found.partitioning().rule() instanceof TimeRule)) {
-            throw notRoutedBy("time", found.partitioning());
-          }
+          var _ = timeRuleOf(found.partitioning());
           Exclusions changed = change.apply(found.exclusions(), edit.tx().beganMillis());
           edit.setExclusions(group, changed);
           return Instant.ofEpochMilli(
@@ -264,15 +267,18 @@ final class RoutingDesk implements RoutingAdmin {
         });
   }
 
-  private void setPaused(String tenant, boolean paused) {
+  /** Returns whether it was paused before. */
+  @CanIgnoreReturnValue
+  private boolean setPaused(String tenant, boolean paused) {
     Checks.name("A tenant", tenant);
-    editor.edit(
+    return editor.call(
         queue,
         _ -> false,
         edit -> {
           Group found = edit.before().group(group);
           var _ = tenantRuleOf(found.partitioning());
           edit.setExclusions(group, found.exclusions().withPaused(tenant, paused));
+          return found.exclusions().pausedTenants().contains(tenant);
         });
   }
 
@@ -376,6 +382,13 @@ final class RoutingDesk implements RoutingAdmin {
       return rule;
     }
     throw notRoutedBy("tenant", partitioning);
+  }
+
+  private TimeRule timeRuleOf(Partitioning partitioning) {
+    if (partitioning.rule() instanceof TimeRule rule) {
+      return rule;
+    }
+    throw notRoutedBy("time", partitioning);
   }
 
   private RefusedException notRoutedBy(String model, Partitioning partitioning) {

@@ -4,9 +4,16 @@ import io.lahar.client.Trigger;
 import io.lahar.client.internal.StoredRouting;
 import io.lahar.storage.catalog.Catalog;
 import io.lahar.storage.catalog.Triggers;
+import io.lahar.storage.keyspace.Atlas;
+import io.lahar.storage.keyspace.GeoRule;
+import io.lahar.storage.keyspace.GraphRule;
+import io.lahar.storage.keyspace.HashRule;
 import io.lahar.storage.keyspace.Partitioning;
 import io.lahar.storage.keyspace.RoutingRule;
+import io.lahar.storage.keyspace.SpreadRule;
+import io.lahar.storage.keyspace.TenantRule;
 import io.lahar.storage.keyspace.TimeRule;
+import io.lahar.storage.keyspace.ValueRule;
 import io.lahar.tx.AlreadyExistsException;
 import io.lahar.tx.NotFoundException;
 import io.lahar.tx.RefusedException;
@@ -83,13 +90,20 @@ final class TriggerEditor {
   /** A group that needs another key would make every write to the table fail. */
   static void checkRoutable(Partitioning partitioning, String queue) {
     RoutingRule rule = partitioning.rule();
-    if (!KEYS.containsAll(rule.keys()) || rule instanceof TimeRule) {
+    boolean takesAnyBytes =
+        switch (rule) {
+          case SpreadRule _, HashRule _, TenantRule _, GraphRule _ -> true;
+          case ValueRule value -> !value.numeric();
+          case GeoRule geo -> geo.atlas() instanceof Atlas.HashedRegions;
+          case TimeRule _ -> false;
+        };
+    if (!KEYS.containsAll(rule.keys()) || !takesAnyBytes) {
       throw new RefusedException(
           "Queue '"
               + queue
               + "' cannot have both a trigger and a group with "
               + new StoredRouting(partitioning)
-              + ": a trigger's events have only the keys 'row' and 'table'.");
+              + ": a trigger's events have only the keys 'row' and 'table', which may hold any bytes.");
     }
   }
 

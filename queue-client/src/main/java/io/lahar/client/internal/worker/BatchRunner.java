@@ -114,9 +114,7 @@ final class BatchRunner<T> {
     }
     List<Group> groups = Lists.transform(feeds, Turn.Feed::group);
     boolean ready =
-        groups.stream().noneMatch(Group::paused)
-            && groups.getFirst().generation() == claim.generation()
-            && Remit.areAlike(groups);
+        Remit.mayTakeFrom(groups) && groups.getFirst().generation() == claim.generation();
     return ready ? new Turn<>(this, claim, tx, feeds) : null;
   }
 }

@@ -14,7 +14,6 @@ import io.lahar.storage.catalog.QueueState;
 import io.lahar.storage.keyspace.KeySet;
 import io.lahar.storage.keyspace.Partitioning;
 import io.lahar.storage.keyspace.Point;
-import io.lahar.storage.keyspace.RegionMap;
 import io.lahar.tx.RefusedException;
 import java.util.List;
 import java.util.Optional;
@@ -39,28 +38,34 @@ record Remit(List<Subscription> subscriptions, Set<String> regions, KeySet point
     checkArgument(
         Set.copyOf(subscriptions).size() == subscriptions.size(),
         "A worker cannot take from one group twice.");
-    List<Group> groups =
-        Streams.zip(subscriptions.stream(), queues.stream(), Subscription::groupIn).toList();
     Remit remit =
         new Remit(
             subscriptions,
             settings.regions(),
-            StoredRouting.pointsOf(groups.getFirst(), settings.times()));
-    remit
-        .faultOf(groups)
+            StoredRouting.pointsOf(
+                subscriptions.getFirst().groupIn(queues.getFirst()), settings.times()));
+    var _ = remit.checkedGroupsIn(queues);
+    return remit;
+  }
+
+  /** Throws if the worker cannot serve them. */
+  List<Group> checkedGroupsIn(List<QueueState> queues) {
+    List<Group> groups =
+        Streams.zip(subscriptions.stream(), queues.stream(), Subscription::groupIn).toList();
+    faultOf(groups)
         .ifPresent(fault -> {
           throw fault;
         });
-    return remit;
+    return groups;
   }
 
   Subscription first() {
     return subscriptions.getFirst();
   }
 
-  /** Workers of different time ranges each need every partition, so they share apart. */
-  long membershipId() {
-    return points.equals(KeySet.ALL) ? first().groupId() : first().groupId() ^ points.fingerprint();
+  /** Equal for workers that can stand in for each other on a partition. */
+  long duty() {
+    return points.fingerprint() ^ subscriptions.getLast().groupId();
   }
 
   Shape shapeOf(Group group) {
@@ -83,8 +88,12 @@ record Remit(List<Subscription> subscriptions, Set<String> regions, KeySet point
         : KeySet.of(only.stream().map(group.partitioning()::rangeOf).toList());
   }
 
+  static boolean mayTakeFrom(List<Group> groups) {
+    return groups.stream().noneMatch(Group::paused) && areAlike(groups);
+  }
+
   /** Whether the same keys are in the same partitions of all. */
-  static boolean areAlike(List<Group> groups) {
+  private static boolean areAlike(List<Group> groups) {
     return groups.stream()
         .skip(1)
         .allMatch(group -> group.partitioning().isAlike(groups.getFirst().partitioning()));
@@ -106,7 +115,7 @@ record Remit(List<Subscription> subscriptions, Set<String> regions, KeySet point
               + ", and their bounds must be the same too.");
     }
     for (String region : regions) {
-      Optional<Point> point = mapOf(partitioning).flatMap(map -> map.pointOf(region));
+      Optional<Point> point = partitioning.rule().regionMap().flatMap(map -> map.pointOf(region));
       if (point.isEmpty()) {
         return refusal(
             "The "
@@ -134,11 +143,7 @@ record Remit(List<Subscription> subscriptions, Set<String> regions, KeySet point
   }
 
   private static List<String> regionsOf(Partitioning partitioning, int partition) {
-    return mapOf(partitioning).orElseThrow().regionsIn(partitioning.rangeOf(partition));
-  }
-
-  private static Optional<RegionMap> mapOf(Partitioning partitioning) {
-    return partitioning.rule().regionMap();
+    return partitioning.rule().regionMap().orElseThrow().regionsIn(partitioning.rangeOf(partition));
   }
 
   private static Optional<RefusedException> refusal(String message) {

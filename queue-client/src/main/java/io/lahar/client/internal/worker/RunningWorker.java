@@ -3,6 +3,7 @@ package io.lahar.client.internal.worker;
 import com.google.common.base.Stopwatch;
 import com.google.common.base.Throwables;
 import com.google.common.collect.Comparators;
+import com.google.common.collect.Streams;
 import com.google.common.util.concurrent.Uninterruptibles;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import io.lahar.client.OutageException;
@@ -12,7 +13,6 @@ import io.lahar.coordinator.Membership;
 import io.lahar.storage.catalog.Catalog;
 import io.lahar.storage.catalog.Group;
 import io.lahar.storage.catalog.QueueState;
-import io.lahar.storage.read.Backlog;
 import io.lahar.tx.LaharException;
 import io.lahar.tx.NotFoundException;
 import io.lahar.tx.TransactionExpiredException;
@@ -63,7 +63,10 @@ public final class RunningWorker implements Worker {
             () -> LOG.warn("An event of {} has succeeded, so its worker goes on", remit));
     dispatcher = new Dispatcher(remit, settings, outages, this::refreshMembership);
     tenancy = new Tenancy(services.catalog(), remit, dispatcher, settings.listener(), this::report);
-    membership = services.coordinator().membership(remit.membershipId(), settings.name(), tenancy);
+    membership =
+        services
+            .coordinator()
+            .membership(remit.first().groupId(), settings.name(), remit.duty(), tenancy);
   }
 
   public static <T> Worker start(
@@ -99,14 +102,18 @@ public final class RunningWorker implements Worker {
   public boolean isDrained() {
     return services
         .transactions()
-        .run(tx ->
-            remit.subscriptions().stream()
-                .allMatch(subscription -> {
-                  QueueState queue = new Catalog(tx).queue(subscription.queueName());
-                  Group group = subscription.groupIn(queue);
-                  return new Backlog(services.events(), tx, queue)
-                      .isDrained(group, remit.pointsIn(group));
-                }));
+        .run(tx -> {
+          List<QueueState> queues =
+              remit.subscriptions().stream()
+                  .map(subscription -> new Catalog(tx).queue(subscription.queueName()))
+                  .toList();
+          List<Group> groups = remit.checkedGroupsIn(queues);
+          return Streams.zip(
+                  queues.stream(),
+                  groups.stream(),
+                  (queue, group) -> services.isDrained(tx, queue, group, remit.pointsIn(group)))
+              .allMatch(Boolean::booleanValue);
+        });
   }
 
   @Override

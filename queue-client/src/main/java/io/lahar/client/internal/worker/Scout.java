@@ -38,7 +38,7 @@ final class Scout {
   private static final int SWEEPS_PER_IDLE_LOOK = 30;
 
   /** Where one group's events are announced. */
-  private record Feed(long queueTopic, long layoutId) {}
+  private record Feed(long queueTopic, long layoutId, long generation) {}
 
   private final Services services;
   private final Remit remit;
@@ -94,6 +94,8 @@ final class Scout {
       readGroups();
       catalogVersion = activity.catalogVersion();
       if (!feedsByGroup.equals(askedAbout)) {
+        // A second group that was rewound has events of which no commit tells.
+        dispatcher.forEachCaughtUp(generation, HeldPartition::onNews);
         return Duration.ZERO;
       }
     }
@@ -126,10 +128,12 @@ final class Scout {
       QueueState queue = subscription.queueIn(services.catalog());
       Group group = subscription.groupIn(queue);
       groups.add(group);
-      feeds.put(group.id(), new Feed(Topics.ofEvents(queue.id()), queue.layoutOf(group).id()));
+      feeds.put(
+          group.id(),
+          new Feed(Topics.ofEvents(queue.id()), queue.layoutOf(group).id(), group.generation()));
     }
     feedsByGroup = feeds;
-    dispatcher.setPaused(groups.stream().anyMatch(Group::paused) || !Remit.areAlike(groups));
+    dispatcher.setPaused(!Remit.mayTakeFrom(groups));
     Optional<RefusedException> fault = remit.faultOf(groups);
     fault.filter(_ -> !faulty).ifPresent(onError);
     faulty = fault.isPresent();

@@ -36,7 +36,13 @@ final class Sentencer {
 
   Fate afterFailure(TakenEvent<?> event, Throwable error) {
     Pending pending = event.pending();
-    Object key = event.orderKey().<Object>map(point -> point).orElseGet(event::deliveryId);
+    // One bad event fails for all its subscribers, which is no sign of an outage.
+    Object key =
+        event
+            .orderKey()
+            .filter(_ -> event.subscriber().isEmpty())
+            .<Object>map(point -> point)
+            .orElseGet(event::id);
     Attempts attempts = outages.onFailure(pending, key, momentOf(event), error);
     if (outages.isOutage()) {
       return Fate.waits(pending, tx.beganMillis(), attempts);

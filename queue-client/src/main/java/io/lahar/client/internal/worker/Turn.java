@@ -285,7 +285,7 @@ final class Turn<T> implements Processor.Context<T> {
     Map<HeldPartition, Duration> caughtUp = new HashMap<>();
     for (PartitionTake take : takes) {
       HeldPartition held = claim.partitionOf(take);
-      long nextDueMillis = take.progress().aside().nextDueMillis();
+      long nextDueMillis = take.nextDueMillis();
       boolean reached = take.isCaughtUp();
       held.inquiry().onCommitted(take.taken().size());
       held.probation().onCommitted(take.taken(), reached && take.taken().isEmpty());
