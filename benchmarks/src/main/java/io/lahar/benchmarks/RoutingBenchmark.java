@@ -97,7 +97,9 @@ public class RoutingBenchmark extends SingleShots {
       case ENTITY, RANGES, TENANT, GRAPH -> event.key(KEY, key);
       case REGION -> event.key(KEY, key % REGIONS);
       case COORDINATES ->
-          event.key("lat", key / 100 * 1.8 - 89.1).key("lon", key % 100 * 3.6 - 178.2);
+          event
+              .key("lat", Math.floorDiv(key, 100) * 1.8 - 89.1)
+              .key("lon", key % 100 * 3.6 - 178.2);
       case TIME -> event.eventTime(Instant.now());
       case TIME_IN_TEXT -> event.key(KEY, Instant.now().toString());
     };

@@ -331,7 +331,7 @@ public class EntityRoutingTest extends ClusterTest {
     GroupDescription.HotKey hottest =
         admin.describeGroup(queue, GROUP).partitions().stream()
             .flatMap(partition -> partition.hottestKeys().stream())
-            .max(Comparator.comparing(GroupDescription.HotKey::share))
+            .max(Comparator.comparingDouble(GroupDescription.HotKey::share))
             .orElseThrow();
     assertThat(hottest.value()).isEqualTo("a0");
     assertThat(hottest.share()).isCloseTo(topShare, within(1e-9));

@@ -21,6 +21,7 @@ import io.lahar.client.Transaction;
 import io.lahar.it.support.Child;
 import io.lahar.it.support.ClusterTest;
 import io.lahar.it.support.TestCluster;
+import io.lahar.storage.catalog.Layout;
 import io.lahar.storage.catalog.Records;
 import io.lahar.tx.internal.Namespace;
 import java.time.Duration;
@@ -114,6 +115,23 @@ public class GraphTest extends ClusterTest {
     assertThat(take(queue, BatchLimits.DEFAULT)).containsExactly("1");
 
     admin.rewindGroup(queue, GROUP, Instant.MIN);
+
+    assertThat(drainDeliveries(queue)).map(GraphTest::describe).containsExactly("1>bob");
+  }
+
+  @Test
+  public void copiesFollowAGroupIntoAnotherGroupsLayout() {
+    QueueRef<String> queue = newQueue(GRAPH.partitions(1));
+    admin.createGroup(queue, "other", GRAPH);
+    await()
+        .until(() ->
+            storedState(queue).activeLayouts().stream()
+                .allMatch(layout -> layout.completeAfter() != Layout.UNBOUNDED));
+    subscribe(queue, "ann", List.of("bob"));
+    send(queue, Stream.of(post("ann", "1")));
+    assertThat(take(queue, BatchLimits.DEFAULT)).containsExactly("1");
+
+    admin.resizeGroup(queue, GROUP, GRAPH.partitions());
 
     assertThat(drainDeliveries(queue)).map(GraphTest::describe).containsExactly("1>bob");
   }

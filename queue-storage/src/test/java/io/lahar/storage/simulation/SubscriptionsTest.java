@@ -7,6 +7,7 @@ import com.google.common.collect.Multiset;
 import io.lahar.storage.graph.SubscriptionEditor;
 import io.lahar.storage.graph.Subscriptions;
 import io.lahar.storage.keyspace.Point;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -44,6 +45,22 @@ public class SubscriptionsTest {
         .hasSize(met.size())
         .noneMatch(name -> name.startsWith("other"));
     assertThat(steps).isGreaterThan(10);
+  }
+
+  @Test
+  public void aStepMayEndOnAPageThatHasSplit() {
+    Set<String> all = names("fan", 6_000);
+    set("star", all, true);
+
+    List<String> met = new ArrayList<>();
+    for (Point next = Subscriptions.START; next != null; ) {
+      Subscriptions.Step step = walk("star", next, 1);
+      met.addAll(step.subscribers());
+      next = step.next();
+    }
+
+    assertThat(met).hasSize(all.size());
+    assertThat(Set.copyOf(met)).isEqualTo(all);
   }
 
   @Test
