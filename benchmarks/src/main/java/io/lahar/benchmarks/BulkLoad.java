@@ -1,7 +1,5 @@
 package io.lahar.benchmarks;
 
-import static com.google.common.base.Preconditions.checkState;
-
 import com.google.common.base.Stopwatch;
 import java.time.Duration;
 import java.util.List;
@@ -56,9 +54,6 @@ final class BulkLoad implements AutoCloseable {
   @Override
   public void close() throws InterruptedException {
     producers.close();
-    consumed.awaitCount(produced.count());
-    checkState(
-        consumed.count() == produced.count() && consumed.checksum() == produced.checksum(),
-        "What was consumed differs from what was produced.");
+    consumed.awaitSameAs(produced);
   }
 }

@@ -57,9 +57,11 @@ final class LaharSystem implements QueueSystem {
 
   @Override
   public void produce(List<byte[]> payloads) {
-    lahar.inTransaction(tx ->
-        payloads.forEach(payload ->
-            tx.enqueue(QUEUE, keying.apply(Event.of(payload), Payloads.keyOf(payload)))));
+    lahar.inTransaction(tx -> payloads.forEach(payload -> tx.enqueue(QUEUE, eventOf(payload))));
+  }
+
+  Event<byte[]> eventOf(byte[] payload) {
+    return keying.apply(Event.of(payload), Payloads.keyOf(payload));
   }
 
   /** Commits a backlog, in large transactions. */

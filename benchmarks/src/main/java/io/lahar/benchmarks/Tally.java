@@ -33,6 +33,16 @@ final class Tally {
     return checksum;
   }
 
+  /**
+   * Waits until it has as many events as were produced, and throws unless they are the same ones.
+   */
+  void awaitSameAs(Tally produced) throws InterruptedException {
+    awaitCount(produced.count());
+    checkState(
+        count() == produced.count() && checksum() == produced.checksum(),
+        "What was consumed differs from what was produced.");
+  }
+
   synchronized void awaitCount(long goal) throws InterruptedException {
     while (count < goal) {
       long before = count;

@@ -15,6 +15,7 @@ import io.lahar.tx.internal.Namespace;
 import io.lahar.tx.internal.client.ClientSettings;
 import io.lahar.tx.internal.client.Cluster;
 import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.hbase.HConstants;
 import org.apache.hadoop.hbase.zookeeper.ZKConfig;
@@ -83,6 +84,20 @@ public final class LaharClient implements AutoCloseable {
     return services.transactions().run(tx -> work.run(new ClientTransaction(services, tx)));
   }
 
+  /**
+   * Enqueues an event with no transaction of the caller's. Concurrent sends share one, and events
+   * commit in the order of the calls.
+   *
+   * <p>The call waits while 32 MiB of earlier events are not yet committed, up to the client's
+   * timeout.
+   *
+   * @return completes once the event is durable. It fails as {@link Transaction#enqueue} would,
+   *     which harms no other event, or as a commit would. Later events are sent all the same.
+   */
+  public <T> CompletableFuture<Void> send(QueueRef<T> queue, Event<T> event) {
+    return services.sender().send(queue, event);
+  }
+
   /** Begins a transaction that the caller commits, and retries if need be. */
   public ManualTransaction begin() {
     return new ClientTransaction(services, services.transactions().begin());
@@ -122,7 +137,10 @@ public final class LaharClient implements AutoCloseable {
     return services.transactions().asTephraClient();
   }
 
-  /** Closes the workers, and then the connection. Transactions that are still open will expire. */
+  /**
+   * Closes the workers, waits for the events that were sent, and closes the connection.
+   * Transactions that are still open will expire.
+   */
   @Override
   public void close() {
     services.close();

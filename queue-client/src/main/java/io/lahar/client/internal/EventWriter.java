@@ -70,22 +70,26 @@ final class EventWriter {
   }
 
   <T> void add(QueueRef<T> queue, Event<T> event) {
-    Target target = targets.computeIfAbsent(queue.name(), this::lookUp);
-    if (target.limit().reached() && !takenFrom.contains(queue.name())) {
+    add(queue.name(), event, payloadOf(queue, event));
+  }
+
+  /** The payload stands for the event's value. */
+  void add(String queue, Event<?> event, ByteBuffer payload) {
+    Target target = targets.computeIfAbsent(queue, this::lookUp);
+    if (target.limit().reached() && !takenFrom.contains(queue)) {
       throw new QueueFullException(
           "Queue '"
-              + queue.name()
+              + queue
               + "' is full: its backlog has reached the limit of "
               + target.limit().events()
               + " events. 'lahar queue describe "
-              + queue.name()
+              + queue
               + "' shows which group is behind.");
     }
     ByteBuffer metadata = metadataOf(event);
-    ByteBuffer payload = payloadOf(queue, event);
     StoredEvent stored = new StoredEvent(new EventId(tx.id(), counter + 1), metadata, payload);
-    List<Placement> placements = place(queue.name(), target.layouts(), stored);
-    target.expiring().forEach(group -> checkNotLate(queue.name(), group, stored));
+    List<Placement> placements = place(queue, target.layouts(), stored);
+    target.expiring().forEach(group -> checkNotLate(queue, group, stored));
     counter++;
     HashCode idempotencyKey =
         event.idempotencyKey().map(key -> SentKeys.nameOf(target.queueId(), key)).orElse(null);
@@ -223,7 +227,7 @@ final class EventWriter {
     return ByteBuffer.wrap(metadata);
   }
 
-  private static <T> ByteBuffer payloadOf(QueueRef<T> queue, Event<T> event) {
+  static <T> ByteBuffer payloadOf(QueueRef<T> queue, Event<T> event) {
     byte[] payload;
     try {
       payload = queue.codec().encode(event.value());

@@ -23,6 +23,7 @@ public final class Services implements AutoCloseable {
   private final CatalogCache catalog;
   private final EventsTable events;
   private final UserTables userTables;
+  private final Sender sender;
   private final Set<Worker> workers = ConcurrentHashMap.newKeySet();
 
   public Services(Cluster cluster, Coordinator coordinator) {
@@ -31,6 +32,7 @@ public final class Services implements AutoCloseable {
     catalog = new CatalogCache(transactions);
     events = new EventsTable(cluster);
     userTables = new UserTables(transactions);
+    sender = new Sender(transactions, catalog);
   }
 
   public TransactionClient transactions() {
@@ -54,6 +56,10 @@ public final class Services implements AutoCloseable {
     return events;
   }
 
+  public Sender sender() {
+    return sender;
+  }
+
   public UserTables userTables() {
     return userTables;
   }
@@ -73,6 +79,7 @@ public final class Services implements AutoCloseable {
   @Override
   public void close() {
     List.copyOf(workers).forEach(Worker::close);
+    sender.close();
     coordinator.close();
     transactions.close();
   }
