@@ -7,6 +7,7 @@ import com.google.common.collect.Iterators;
 import io.lahar.client.DeadLetter;
 import io.lahar.client.DeadLetters;
 import io.lahar.client.LaharClient;
+import io.lahar.client.Routing;
 import java.io.IOException;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
@@ -92,13 +93,25 @@ final class DeadCommands {
     GroupArgument group = choice.group;
     try (LaharClient client = lahar.connect()) {
       DeadLetters<byte[]> letters = lettersOf(client, group);
-      long count = choice.check(letters);
+      long asked = choice.check(letters);
+      long count = asked;
       if (choice.all) {
         count = letters.replayAll();
       } else {
         letters.replay(choice.ids);
       }
-      lahar.console().say("Replayed " + Console.count(count, "dead letter") + " to " + group + ".");
+      lahar
+          .console()
+          .say(
+              "Replayed "
+                  + Console.count(count, "dead letter")
+                  + " to "
+                  + group
+                  + "."
+                  + (count < asked
+                          && group.summary(client.admin()).routing().model() == Routing.Model.TIME
+                      ? " Those of expired buckets stay."
+                      : ""));
     }
   }
 
@@ -130,7 +143,16 @@ final class DeadCommands {
         letter.id(),
         letter.attempts(),
         letter.died().truncatedTo(ChronoUnit.SECONDS),
-        Ascii.truncate(EventListings.shown(letter.event().value()), SHOWN_CHARS, "..."),
+        Ascii.truncate(
+            letter
+                    .event()
+                    .subscriber()
+                    .or(letter.event()::place)
+                    .map(name -> "(for " + name + ") ")
+                    .orElse("")
+                + EventListings.shown(letter.event().value()),
+            SHOWN_CHARS,
+            "..."),
         Ascii.truncate(letter.error().lines().findFirst().orElse(""), 2 * SHOWN_CHARS, "..."));
   }
 }

@@ -152,7 +152,11 @@ final class GroupCommands {
   @Command(description = "Stop delivering to a group, or one tenant of it, until it is resumed.")
   void pause(
       @Mixin GroupArgument group,
-      @Option(names = "--tenant", paramLabel = "TENANT", description = "Only this one.")
+      @Option(
+              names = "--tenant",
+              parameterConsumer = AnyText.class,
+              paramLabel = "TENANT",
+              description = "Only this one.")
           @Nullable String tenant)
       throws IOException {
     try (LaharClient client = lahar.connect()) {
@@ -168,7 +172,11 @@ final class GroupCommands {
   @Command(description = "Deliver to a paused group or tenant again.")
   void resume(
       @Mixin GroupArgument group,
-      @Option(names = "--tenant", paramLabel = "TENANT", description = "Only this one.")
+      @Option(
+              names = "--tenant",
+              parameterConsumer = AnyText.class,
+              paramLabel = "TENANT",
+              description = "Only this one.")
           @Nullable String tenant)
       throws IOException {
     try (LaharClient client = lahar.connect()) {

@@ -199,6 +199,7 @@ final class RoutingCommands {
 
     @Option(
         names = "--tenant",
+        parameterConsumer = AnyText.class,
         required = true,
         paramLabel = "TENANT",
         description = "The value of the group's key.")

@@ -91,7 +91,7 @@ final class RoutingOptions {
           case TENANT ->
               Routing.tenant(
                   onlyKey(
-                      "--routing tenant takes one --key. A second one is for 'lahar group isolate'."));
+                      "--routing tenant takes one --key, which names the tenant. Only 'lahar group isolate' takes a second."));
           case GEO ->
               crossingKeys.isEmpty()
                   ? geo()

@@ -109,8 +109,8 @@ public class RoutingCommandsTest extends CommandTest {
     run("group", "expire", queue, "times", "--after", "1d").assertFailedWith("1 event", "--yes");
     run("group", "expire", queue, "g", "--before", "2021-01-01T00:00Z")
         .assertFailedWith("not routed by time");
-    assertThat(run("group", "resume", queue, "g", "--tenant", "b").assertSucceeded().err())
-        .contains("was not paused");
+    assertThat(run("group", "resume", queue, "g", "--tenant=-hq").assertSucceeded().err())
+        .contains("'-hq'", "was not paused");
 
     assertThat(drain()).isEqualTo(line);
     assertThat(run("peek", queue, "times").out()).isEqualTo(line);

@@ -13,6 +13,7 @@ import com.google.common.collect.Multimap;
 import com.google.common.collect.Multiset;
 import com.google.common.collect.Streams;
 import io.lahar.client.BadKeyException;
+import io.lahar.client.BatchLimits;
 import io.lahar.client.Codec;
 import io.lahar.client.Delivery;
 import io.lahar.client.Event;
@@ -360,6 +361,18 @@ public class EntityRoutingTest extends ClusterTest {
                 / admin.describeGroup(queue, GROUP).backlog())
         .isLessThan(1.25 * topShare)
         .isLessThan(Collections.max(plan.before()));
+  }
+
+  @Test
+  public void theLoadOfAShortRunIsExact() {
+    QueueRef<String> queue = newQueue(Routing.hash("key").partitions(1));
+    send(queue, Stream.of("a", "b", "b", "b").map(key -> Event.of(key).key("key", key)));
+
+    IntStream.range(0, 4).forEach(_ -> take(queue, BatchLimits.ofEvents(1)));
+
+    assertThat(admin.describeGroup(queue, GROUP).partitions().getFirst().hottestKeys())
+        .containsExactly(
+            new GroupDescription.HotKey("b", 0.75), new GroupDescription.HotKey("a", 0.25));
   }
 
   private Map<String, Integer> partitionsOf(QueueRef<String> queue, String group) {

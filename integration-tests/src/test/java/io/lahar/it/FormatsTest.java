@@ -144,7 +144,7 @@ public class FormatsTest {
         Progress.at(KeyRange.ALL, SNAPSHOT)
             .with(KeySet.of(BY_USER.rangeOf(0)), CURSOR)
             .with(new Rota(List.of(TenantRule.rangeOf("big")), true, TenantRule.rangeOf("next"), 9))
-            .with(new Meter(1_800_000_000_000L, 12))
+            .with(new Meter(1_800_000_000_000L, 12, 8))
             .with(new Aside(List.of(shelf), HeldKeys.of(Set.of(POINT)), -1, 5)),
         Progress::encode,
         Progress::decode);

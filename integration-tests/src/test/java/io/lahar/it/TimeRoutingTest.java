@@ -6,6 +6,8 @@ import static org.awaitility.Awaitility.await;
 
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import io.lahar.client.BatchLimits;
+import io.lahar.client.DeadLetter;
+import io.lahar.client.DeadLetters;
 import io.lahar.client.Event;
 import io.lahar.client.Handler;
 import io.lahar.client.LateEventException;
@@ -108,15 +110,28 @@ public class TimeRoutingTest extends ClusterTest {
   }
 
   @Test
-  public void aSlowBatchCommitsAlthoughABucketExpiresEachSecond() {
+  public void aSlowBatchCommitsAlthoughEventsBehindItKeepExpiring() {
     QueueRef<String> queue = newQueue(Routing.time(Duration.ofSeconds(1)).partitions(1));
+    Instant now = Instant.now();
+    send(queue, Stream.of(Event.of("slow").eventTime(now)));
+    send(
+        queue,
+        IntStream.range(0, 90)
+            .mapToObj(
+                second -> Event.of("old").eventTime(now.minus(HOUR).plusSeconds(2 + second))));
+
     admin.routing(queue, GROUP).expireAfter(HOUR);
-    send(queue, Stream.of(Event.of("slow").eventTime(Instant.now())));
+    await().until(() -> admin.describeGroup(queue, GROUP).backlog() < 91);
 
     Worker worker =
-        closeLater(lahar.worker(queue, GROUP).start((_, _) -> Thread.sleep(Duration.ofSeconds(3))));
+        closeLater(
+            lahar
+                .worker(queue, GROUP)
+                .stopAfter(1)
+                .start((_, _) -> Thread.sleep(Duration.ofSeconds(3))));
 
     await().until(() -> worker.finishedEvents() == 1);
+    admin.dropQueue(queue);
   }
 
   @Test
@@ -138,6 +153,22 @@ public class TimeRoutingTest extends ClusterTest {
     await().until(() -> drain(queue).isEmpty() && admin.describeGroup(queue, GROUP).backlog() == 0);
     assertThat(drain(queue, "other")).containsExactlyInAnyOrder("0", "0", "1", "1", "2");
     assertThat(admin.routing(queue, GROUP).expireBefore(hour(-5))).isEqualTo(hour(1));
+  }
+
+  @Test
+  public void aDeadLetterOfAnExpiredBucketStaysAndIsNotReplayed() {
+    QueueRef<String> queue = newQueue(HOURLY);
+    IntStream.range(0, 2).forEach(hour -> sendAt(queue, hour, 1));
+    lahar.inTransaction(tx -> tx.take(queue, GROUP).forEach(event -> event.fail("planned")));
+    DeadLetters<String> dead = lahar.deadLetters(queue, GROUP);
+    admin.routing(queue, GROUP).expireBefore(hour(1));
+
+    assertThatThrownBy(() -> dead.replay(dead.stream().map(DeadLetter::id).toList()))
+        .isInstanceOf(LateEventException.class);
+    assertThat(dead.replayAll()).isOne();
+
+    assertThat(drain(queue)).containsExactly("1");
+    assertThat(dead.stream()).map(letter -> letter.event().value()).containsExactly("0");
   }
 
   @Test

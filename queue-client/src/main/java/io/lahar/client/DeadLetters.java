@@ -20,10 +20,15 @@ public interface DeadLetters<T> {
   /**
    * Delivers the letters' events again, once and to this group alone, with fresh attempts. It is
    * one transaction.
+   *
+   * @throws LateEventException if the group has expired the time bucket of one
    */
   void replay(Collection<String> ids);
 
-  /** Replays them all, oldest first, in as many transactions as it takes. Returns how many. */
+  /**
+   * Replays them all, oldest first, in as many transactions as it takes. Returns how many. Those of
+   * expired time buckets stay.
+   */
   @CanIgnoreReturnValue
   long replayAll();
 

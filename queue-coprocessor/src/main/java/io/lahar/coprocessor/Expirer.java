@@ -6,11 +6,9 @@ import io.lahar.storage.catalog.Catalog;
 import io.lahar.storage.catalog.Exclusions;
 import io.lahar.storage.catalog.Group;
 import io.lahar.storage.catalog.QueueState;
-import io.lahar.storage.catalog.Topics;
 import io.lahar.storage.cursor.Progress;
-import io.lahar.storage.keyspace.KeySet;
 import io.lahar.storage.read.EventsTable;
-import io.lahar.storage.read.RangeReader;
+import io.lahar.storage.read.Expiry;
 import io.lahar.tx.ConflictException;
 import io.lahar.tx.FormatException;
 import io.lahar.tx.NotFoundException;
@@ -32,9 +30,9 @@ import org.slf4j.LoggerFactory;
  * Moves groups past the time buckets that have expired, so that their space returns even if no
  * worker runs.
  *
- * <p>That conflicts with a batch in flight, which looks the same as no worker. So it leaves alone
- * the cursors that have moved since its last look, and waits twice as long after each time that it
- * has moved any.
+ * <p>That conflicts with a batch in flight, which looks the same as no worker. So it acts only
+ * where events have expired unread, leaves alone the cursors that have moved since its last look,
+ * and waits twice as long after each time that it has moved any.
  */
 final class Expirer implements Chore.Round {
   static final Duration PAUSE = Duration.ofSeconds(2);
@@ -112,26 +110,24 @@ final class Expirer implements Chore.Round {
 
   private static void skipIdlePartitions(
       OpenTransaction tx, QueueState queue, Group group, Watch watch) {
-    Catalog catalog = new Catalog(tx);
-    RangeReader stream = new EventsTable(tx.cluster()).reader(tx, queue, group);
-    List<Progress> progress = new ArrayList<>(catalog.progress(group));
+    Expiry expiry = new Expiry(new EventsTable(tx.cluster()), tx, queue, group);
+    List<Progress> progress = new ArrayList<>(new Catalog(tx).progress(group));
+    if (!expiry.isOwed(progress)) {
+      watch.skippedToMillis = group.horizonAt(tx.beganMillis());
+      return;
+    }
     Set<Progress> before = Set.copyOf(watch.seen);
     List<Integer> idle =
         group.partitioning().all().stream()
             .filter(partition -> before.contains(progress.get(partition)))
             .toList();
-    for (int partition : idle) {
-      progress.set(partition, stream.skip(progress.get(partition), KeySet.ALL, tx.snapshot()));
-      catalog.saveProgress(group, partition, progress.get(partition));
-    }
     if (!idle.isEmpty()) {
-      tx.announce(Topics.ofCursors(queue.id()));
+      idle.forEach(
+          partition -> progress.set(partition, expiry.skip(partition, progress.get(partition))));
       tx.commit();
       watch.rest =
           Comparators.min(Comparators.max(PAUSE, watch.rest.multipliedBy(2)), LONGEST_REST);
     }
     watch.seen = progress;
-    watch.skippedToMillis =
-        idle.size() == progress.size() ? group.horizonAt(tx.beganMillis()) : watch.skippedToMillis;
   }
 }

@@ -1,7 +1,6 @@
 package io.lahar.client.internal;
 
-import com.google.common.collect.Lists;
-import com.google.common.collect.Maps;
+import com.google.common.collect.Streams;
 import com.google.common.util.concurrent.Uninterruptibles;
 import io.lahar.client.Event;
 import io.lahar.client.QueueRef;
@@ -13,10 +12,9 @@ import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Deque;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.concurrent.CompletableFuture;
@@ -112,7 +110,7 @@ public final class Sender implements AutoCloseable {
 
   private void run() {
     for (List<Parcel> batch = nextBatch(); !batch.isEmpty(); batch = nextBatch()) {
-      Map<CompletableFuture<Void>, Throwable> failures;
+      List<Optional<Throwable>> failures;
       try {
         failures = commit(batch);
       } catch (RuntimeException | Error e) {
@@ -120,7 +118,7 @@ public final class Sender implements AutoCloseable {
             e instanceof OutcomeUnknownException unknown
                 ? OptionalLong.of(unknown.transactionId())
                 : inDoubt;
-        failures = Maps.toMap(Lists.transform(batch, Parcel::result), _ -> e);
+        failures = Collections.nCopies(batch.size(), Optional.of(e));
       }
       room.release(batch.stream().mapToInt(Parcel::bytes).sum());
       answer(batch.stream().map(Parcel::result).toList(), failures);
@@ -145,8 +143,8 @@ public final class Sender implements AutoCloseable {
     return batch;
   }
 
-  /** Returns why the events that were left out were. */
-  private Map<CompletableFuture<Void>, Throwable> commit(List<Parcel> batch) {
+  /** Returns for each event why it was refused, if it was. */
+  private List<Optional<Throwable>> commit(List<Parcel> batch) {
     // If it committed after this one had begun, its events could come second.
     inDoubt.ifPresent(id -> {
       var _ = transactions.host().invalidate(id);
@@ -154,13 +152,14 @@ public final class Sender implements AutoCloseable {
     inDoubt = OptionalLong.empty();
     return transactions.run(tx -> {
       EventWriter events = new EventWriter(catalog, tx);
-      Map<CompletableFuture<Void>, Throwable> refusals = new HashMap<>();
+      List<Optional<Throwable>> refusals = new ArrayList<>();
       for (Parcel parcel : batch) {
         try {
           events.add(parcel.queue(), parcel.event(), parcel.payload());
+          refusals.add(Optional.empty());
         } catch (RefusedException e) {
           tx.checkOpen();
-          refusals.put(parcel.result(), e);
+          refusals.add(Optional.of(e));
         }
       }
       return refusals;
@@ -169,12 +168,14 @@ public final class Sender implements AutoCloseable {
 
   // On a thread of its own, because what depends on a future may wait for a later send.
   private static void answer(
-      List<CompletableFuture<Void>> results, Map<CompletableFuture<Void>, Throwable> failures) {
+      List<CompletableFuture<Void>> results, List<Optional<Throwable>> failures) {
     Thread.startVirtualThread(() ->
-        results.forEach(result -> {
-          Throwable failure = failures.get(result);
-          var _ = failure == null ? result.complete(null) : result.completeExceptionally(failure);
-        }));
+        Streams.forEachPair(
+            results.stream(),
+            failures.stream(),
+            (result, failure) ->
+                failure.ifPresentOrElse(
+                    result::completeExceptionally, () -> result.complete(null))));
   }
 
   private static int weightOf(Event<?> event, ByteBuffer payload) {

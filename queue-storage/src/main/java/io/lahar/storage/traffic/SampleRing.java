@@ -8,6 +8,7 @@ import io.lahar.storage.cursor.Meter;
 import io.lahar.storage.cursor.Progress;
 import io.lahar.storage.pack.StoredEvent;
 import io.lahar.tx.internal.client.TransactionScope;
+import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -19,7 +20,7 @@ import org.apache.hadoop.hbase.util.Bytes;
  * one now and then, and reads none.
  *
  * <pre>
- * row = the group's prefix, slot (1), partition (2)
+ * row = the group's prefix, slot (1), partition (2), which early sample it is (1)
  * </pre>
  */
 public final class SampleRing {
@@ -28,6 +29,9 @@ public final class SampleRing {
   private static final long WINDOW_MILLIS = (SLOTS - 1) * SLOT_MILLIS;
   private static final int EVENTS_PER_SLOT = 8_192;
   private static final int MOST_EVENTS_PER_ROW = 512;
+
+  // Or one small batch would stand for all that a short run takes.
+  private static final int EARLY_SAMPLES = 8;
 
   private final TransactionScope tx;
   private final Group group;
@@ -44,8 +48,9 @@ public final class SampleRing {
   public Meter record(int partition, Meter meter, List<StoredEvent> taken) {
     long events = meter.eventsSince() + taken.size();
     long slot = tx.beganMillis() / SLOT_MILLIS;
-    if (taken.isEmpty() || slot == meter.sampledAtMillis() / SLOT_MILLIS) {
-      return new Meter(meter.sampledAtMillis(), events);
+    boolean early = meter.earlySamples() < EARLY_SAMPLES;
+    if (taken.isEmpty() || (!early && slot == meter.sampledAtMillis() / SLOT_MILLIS)) {
+      return new Meter(meter.sampledAtMillis(), events, meter.earlySamples());
     }
     List<StoredEvent> shuffled = new ArrayList<>(taken);
     Collections.shuffle(shuffled, new Random(tx.id()));
@@ -63,10 +68,13 @@ public final class SampleRing {
         .put(
             Bytes.add(
                 group.rowPrefix(),
-                new byte[] {(byte) (slot % SLOTS)},
-                Bytes.toBytes((short) partition)),
+                ByteBuffer.allocate(Integer.BYTES)
+                    .put((byte) (slot % SLOTS))
+                    .putShort((short) partition)
+                    .put((byte) meter.earlySamples())
+                    .array()),
             sample.encode());
-    return new Meter(tx.beganMillis(), 0);
+    return new Meter(tx.beganMillis(), 0, meter.earlySamples() + (early ? 1 : 0));
   }
 
   /** Adds what the group took in the last minute in which it took anything. */

@@ -39,6 +39,11 @@ public final class Letters {
         .toList();
   }
 
+  /** Whether a replay would be discarded with its time bucket. */
+  public boolean hasExpired(Letter letter) {
+    return room.hasExpired(letter.event());
+  }
+
   public long count() {
     LongAdder count = new LongAdder();
     room.rows.forEachKey(prefix, Records.endOf(prefix), row -> count.increment());

@@ -2,6 +2,7 @@ package io.lahar.client.internal.admin;
 
 import io.lahar.client.DeadLetter;
 import io.lahar.client.DeadLetters;
+import io.lahar.client.LateEventException;
 import io.lahar.client.QueueRef;
 import io.lahar.client.internal.Services;
 import io.lahar.client.internal.StoredView;
@@ -76,12 +77,25 @@ public final class DeadLetterDesk<T> implements DeadLetters<T> {
   private void remove(Collection<String> ids, boolean replay) {
     var _ =
         remove(
-            letters ->
-                ids.stream()
-                    .map(id -> find(letters, id))
-                    .distinct()
-                    .sorted(Comparator.comparing(Letter::id))
-                    .toList(),
+            letters -> {
+              List<Letter> chosen =
+                  ids.stream()
+                      .map(id -> find(letters, id))
+                      .distinct()
+                      .sorted(Comparator.comparing(Letter::id))
+                      .toList();
+              for (Letter letter : chosen) {
+                if (replay && letters.hasExpired(letter)) {
+                  throw new LateEventException(
+                      "Dead letter '"
+                          + letter.id()
+                          + "' cannot be replayed: group '"
+                          + group
+                          + "' has expired its time bucket.");
+                }
+              }
+              return chosen;
+            },
             replay);
   }
 
@@ -89,13 +103,16 @@ public final class DeadLetterDesk<T> implements DeadLetters<T> {
   private long removeAll(boolean replay) {
     return Stream.iterate(
             remove(letters -> letters.after(EventId.START), replay),
-            page -> !page.isEmpty(),
-            page -> remove(letters -> letters.after(page.getLast().id()), replay))
-        .mapToLong(List::size)
+            page -> !page.seen().isEmpty(),
+            page -> remove(letters -> letters.after(page.seen().getLast().id()), replay))
+        .mapToLong(Removal::count)
         .sum();
   }
 
-  private List<Letter> remove(Function<Letters, List<Letter>> choice, boolean replay) {
+  /** The letters that were looked at, and how many of them went. */
+  private record Removal(List<Letter> seen, int count) {}
+
+  private Removal remove(Function<Letters, List<Letter>> choice, boolean replay) {
     return new CatalogEditor(services.transactions())
         .call(
             queue.name(),
@@ -105,8 +122,10 @@ public final class DeadLetterDesk<T> implements DeadLetters<T> {
                   new Letters(
                       new WaitingRoom(edit.tx(), edit.before().id(), edit.before().group(group)));
               List<Letter> chosen = choice.apply(letters);
-              letters.remove(edit.before(), chosen, replay);
-              return chosen;
+              List<Letter> going =
+                  chosen.stream().filter(letter -> !replay || !letters.hasExpired(letter)).toList();
+              letters.remove(edit.before(), going, replay);
+              return new Removal(chosen, going.size());
             });
   }
 

@@ -11,10 +11,12 @@ import io.lahar.client.internal.Checks;
 import io.lahar.client.internal.Services;
 import io.lahar.client.internal.StoredRouting;
 import io.lahar.coordinator.Pause;
+import io.lahar.storage.catalog.Catalog;
 import io.lahar.storage.catalog.Exclusions;
 import io.lahar.storage.catalog.Group;
 import io.lahar.storage.catalog.QueueEdit;
 import io.lahar.storage.catalog.QueueState;
+import io.lahar.storage.cursor.Progress;
 import io.lahar.storage.keyspace.GeoRule;
 import io.lahar.storage.keyspace.KeySet;
 import io.lahar.storage.keyspace.Partitioning;
@@ -23,13 +25,16 @@ import io.lahar.storage.keyspace.RegionMap;
 import io.lahar.storage.keyspace.SpreadRule;
 import io.lahar.storage.keyspace.TenantRule;
 import io.lahar.storage.keyspace.TimeRule;
+import io.lahar.storage.read.Expiry;
 import io.lahar.storage.traffic.Leveller;
 import io.lahar.storage.traffic.Load;
 import io.lahar.storage.waiting.TenantEdit;
 import io.lahar.tx.AlreadyExistsException;
+import io.lahar.tx.ConflictException;
 import io.lahar.tx.LimitExceededException;
 import io.lahar.tx.NotFoundException;
 import io.lahar.tx.RefusedException;
+import io.lahar.tx.internal.client.OpenTransaction;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collections;
@@ -252,19 +257,40 @@ final class RoutingDesk implements RoutingAdmin {
 
   @CanIgnoreReturnValue
   private Instant setExpiry(BiFunction<Exclusions, Long, Exclusions> change) {
-    return editor.call(
+    editor.edit(
         queue,
         _ -> false,
         edit -> {
           Group found = edit.before().group(group);
           var _ = timeRuleOf(found.partitioning());
-          Exclusions changed = change.apply(found.exclusions(), edit.tx().beganMillis());
-          edit.setExclusions(group, changed);
-          return Instant.ofEpochMilli(
-              Math.max(
-                  Exclusions.NEVER,
-                  found.withExclusions(changed).horizonAt(edit.tx().beganMillis())));
+          edit.setExclusions(group, change.apply(found.exclusions(), edit.tx().beganMillis()));
         });
+    return skipExpired();
+  }
+
+  /**
+   * Housekeeping would do it later, but might then get in the way of a worker that has just
+   * started. Returns where the oldest bucket that is left starts.
+   */
+  private Instant skipExpired() {
+    try (OpenTransaction tx = services.transactions().begin()) {
+      QueueState state = services.catalog().queue(tx, queue);
+      Group found = state.group(group);
+      Expiry expiry = new Expiry(services.events(), tx, state, found);
+      List<Progress> progress = new Catalog(tx).progress(found);
+      if (expiry.isOwed(progress)) {
+        found
+            .partitioning()
+            .all()
+            .forEach(partition -> expiry.skip(partition, progress.get(partition)));
+        try {
+          tx.commit();
+        } catch (ConflictException _) {
+          // Workers are running, and pass those events themselves.
+        }
+      }
+      return Instant.ofEpochMilli(Math.max(Exclusions.NEVER, found.horizonAt(tx.beganMillis())));
+    }
   }
 
   /** Returns whether it was paused before. */
