@@ -5,12 +5,11 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.base.Ascii;
 import com.google.common.collect.ImmutableMap;
 import io.lahar.client.Event;
+import io.lahar.client.Routing;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.time.Duration;
 import java.time.Instant;
-import java.time.OffsetDateTime;
-import java.time.format.DateTimeParseException;
 import java.util.Map;
 import java.util.regex.Pattern;
 import picocli.CommandLine.TypeConversionException;
@@ -66,14 +65,12 @@ final class Times {
    * A time with no offset is refused, because the zones of user, machine and cluster may differ.
    */
   static Instant time(String text) {
-    try {
-      return OffsetDateTime.parse(text.strip().replace(' ', 'T')).toInstant();
-    } catch (DateTimeParseException _) {
-      throw new TypeConversionException(
-          "'"
-              + text
-              + "' is not a time. Give a date, a time and an offset, as in 2027-01-31T09:00:00Z or 2027-01-31T10:00+01:00.");
-    }
+    return Routing.readTime(text.strip())
+        .orElseThrow(() ->
+            new TypeConversionException(
+                "'"
+                    + text
+                    + "' is not a time. Give a date, a time and an offset, as in 2027-01-31T09:00:00Z or 2027-01-31T10:00+01:00."));
   }
 
   static String text(Duration time) {

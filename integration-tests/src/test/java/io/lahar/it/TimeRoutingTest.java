@@ -202,7 +202,13 @@ public class TimeRoutingTest extends ClusterTest {
   public void aTimeInAKeyMeansTheSameHoweverItIsWritten() {
     QueueRef<String> queue = newQueue(Routing.time("at", HOUR).orderedBy("sensor"));
     List<String> times =
-        List.of("2020-01-01T05:00:00Z", "2020-01-01 06:00+01:00", "1577854800", "1577854800000");
+        List.of(
+            "2020-01-01T05:00:00Z",
+            "2020-01-01 06:00+01:00",
+            "2020-01-01T10:30:00+0530",
+            "2020-01-01 03:00:00.000-02",
+            "1577854800",
+            "1577854800000");
     send(queue, times.stream().map(time -> Event.of(time).key("at", time).key("sensor", 1)));
 
     assertThat(takeWithin(queue, new TimeRange(hour(5), hour(5).plusMillis(1)))).isEqualTo(times);

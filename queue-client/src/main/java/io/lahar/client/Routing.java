@@ -4,6 +4,7 @@ import com.google.common.collect.Lists;
 import io.lahar.client.internal.Checks;
 import io.lahar.client.internal.StoredRouting;
 import io.lahar.storage.keyspace.Atlas;
+import io.lahar.storage.keyspace.EventTimes;
 import io.lahar.storage.keyspace.GeoRule;
 import io.lahar.storage.keyspace.GraphRule;
 import io.lahar.storage.keyspace.HashRule;
@@ -15,9 +16,11 @@ import io.lahar.storage.keyspace.TenantRule;
 import io.lahar.storage.keyspace.TimeRule;
 import io.lahar.storage.keyspace.ValueRule;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /**
  * How a group spreads events over its partitions. Each partition has one consumer at a time.
@@ -121,6 +124,11 @@ public interface Routing {
   static Routing time(String key, Duration bucket) {
     return StoredRouting.of(
         new TimeRule(Checks.keyName(key), Checks.bucket(bucket).toMillis(), null));
+  }
+
+  /** Reads a time as {@link #time(String, Duration)} reads its key. */
+  static Optional<Instant> readTime(String text) {
+    return EventTimes.parse(text);
   }
 
   /**

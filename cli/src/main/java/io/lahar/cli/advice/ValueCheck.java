@@ -1,12 +1,12 @@
 package io.lahar.cli.advice;
 
 import com.google.common.primitives.Doubles;
+import com.google.common.primitives.Longs;
+import io.lahar.client.Routing;
 import java.time.Duration;
-import java.time.OffsetDateTime;
-import java.time.format.DateTimeParseException;
+import java.time.Instant;
 import java.util.LongSummaryStatistics;
 import java.util.Optional;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Checks whether a key's values are the times or coordinates that a routing could read. */
@@ -14,8 +14,6 @@ final class ValueCheck {
   // Parsing every time would cost more than all the rest of the reading.
   private static final int CHECKED_IN_FULL = 100_000;
   private static final int LATER_STEP = 100;
-  private static final Pattern EPOCH_SECONDS = Pattern.compile("\\d{9,10}");
-  private static final Pattern EPOCH_MILLIS = Pattern.compile("\\d{12,13}");
 
   /** The first value that is not what the key's name suggests. */
   record Misfit(Role expected, String value, long position) {}
@@ -57,9 +55,9 @@ final class ValueCheck {
     return switch (suggested) {
       case LATITUDE -> isWithin(value, 90);
       case LONGITUDE -> isWithin(value, 180);
-      case TIME -> addEpochTime(value) || addIsoTime(value);
+      case TIME -> addTime(value);
       // Ten digits under another name are more likely an id than a time.
-      default -> addIsoTime(value);
+      default -> Longs.tryParse(value) == null && addTime(value);
     };
   }
 
@@ -68,21 +66,9 @@ final class ValueCheck {
     return number != null && Math.abs(number) <= degrees;
   }
 
-  private boolean addEpochTime(String value) {
-    boolean isMillis = EPOCH_MILLIS.matcher(value).matches();
-    if (!isMillis && !EPOCH_SECONDS.matcher(value).matches()) {
-      return false;
-    }
-    epochSeconds.accept(Long.parseLong(value) / (isMillis ? 1_000 : 1));
-    return true;
-  }
-
-  private boolean addIsoTime(String value) {
-    try {
-      epochSeconds.accept(OffsetDateTime.parse(value.replace(' ', 'T')).toEpochSecond());
-      return true;
-    } catch (DateTimeParseException _) {
-      return false;
-    }
+  private boolean addTime(String value) {
+    Optional<Instant> time = Routing.readTime(value);
+    time.ifPresent(found -> epochSeconds.accept(found.getEpochSecond()));
+    return time.isPresent();
   }
 }

@@ -8,7 +8,12 @@ import io.lahar.storage.pack.Metadata;
 import io.lahar.storage.pack.StoredEvent;
 import java.time.Instant;
 import java.time.OffsetDateTime;
+import java.time.format.DateTimeFormatter;
+import java.time.format.DateTimeFormatterBuilder;
 import java.time.format.DateTimeParseException;
+import java.time.format.ResolverStyle;
+import java.util.Locale;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the time that an event is routed by. */
@@ -20,6 +25,16 @@ public final class EventTimes {
   private static final Range<Long> EPOCH_SECONDS = Range.closedOpen(100_000_000L, 10_000_000_000L);
   private static final Range<Long> EPOCH_MILLIS =
       Range.closedOpen(100_000_000_000L, 10_000_000_000_000L);
+
+  // Leniently, an offset may be +01, +0100 or +01:00.
+  private static final DateTimeFormatter ISO =
+      new DateTimeFormatterBuilder()
+          .append(DateTimeFormatter.ISO_LOCAL_DATE_TIME)
+          .parseCaseInsensitive()
+          .parseLenient()
+          .appendOffset("+HH", "Z")
+          .toFormatter(Locale.ROOT)
+          .withResolverStyle(ResolverStyle.STRICT);
 
   private EventTimes() {}
 
@@ -36,21 +51,27 @@ public final class EventTimes {
     return time.toEpochMilli();
   }
 
-  private static Instant parse(String key, byte[] value) throws Misfit {
-    String text = new String(value, UTF_8);
+  /** Reads ISO 8601 with an offset, or seconds or milliseconds since 1970. */
+  public static Optional<Instant> parse(String text) {
     Long number = Longs.tryParse(text);
     if (number != null && EPOCH_SECONDS.contains(number)) {
-      return Instant.ofEpochSecond(number);
+      return Optional.of(Instant.ofEpochSecond(number));
     } else if (number != null && EPOCH_MILLIS.contains(number)) {
-      return Instant.ofEpochMilli(number);
+      return Optional.of(Instant.ofEpochMilli(number));
     }
     try {
-      return OffsetDateTime.parse(text.replace(' ', 'T')).toInstant();
+      return Optional.of(OffsetDateTime.parse(text.replace(' ', 'T'), ISO).toInstant());
     } catch (DateTimeParseException e) {
-      throw Misfit.of(
-          key,
-          value,
-          "which is neither a time with an offset, such as 2027-01-31T09:00:00Z, nor seconds or milliseconds since 1970");
+      return Optional.empty();
     }
+  }
+
+  private static Instant parse(String key, byte[] value) throws Misfit {
+    return parse(new String(value, UTF_8))
+        .orElseThrow(() ->
+            Misfit.of(
+                key,
+                value,
+                "which is neither a time with an offset, such as 2027-01-31T09:00:00Z, nor seconds or milliseconds since 1970"));
   }
 }
