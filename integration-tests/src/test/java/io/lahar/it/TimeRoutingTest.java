@@ -8,6 +8,7 @@ import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import io.lahar.client.BatchLimits;
 import io.lahar.client.DeadLetter;
 import io.lahar.client.DeadLetters;
+import io.lahar.client.Delivery;
 import io.lahar.client.Event;
 import io.lahar.client.Handler;
 import io.lahar.client.LateEventException;
@@ -95,6 +96,31 @@ public class TimeRoutingTest extends ClusterTest {
 
     await().until(() -> late.isDrained() && got.size() == 35);
     assertThat(got.subList(30, 35)).containsOnly("1");
+  }
+
+  @Test
+  public void aRetryComesAlthoughTheNextEventOfItsKeyIsOutsideTheRange() {
+    QueueRef<String> queue = newQueue(HOURLY.orderedBy("sensor"));
+    send(
+        queue,
+        IntStream.range(0, 2)
+            .mapToObj(hour -> Event.of("" + hour).key("sensor", 1).eventTime(hour(hour))));
+    lahar.inTransaction(tx -> tx.take(queue, GROUP).iterator().next().retry(Duration.ZERO));
+    TimeRange first = TimeRange.before(hour(1));
+
+    await()
+        .until(() ->
+            lahar.callInTransaction(tx -> {
+              List<Delivery<String>> due =
+                  tx.take(queue, GROUP, first, BatchLimits.DEFAULT).deliveries();
+              due.forEach(event -> event.retry(Duration.ZERO));
+              return !due.isEmpty();
+            }));
+
+    await()
+        .atMost(Duration.ofSeconds(20))
+        .until(() -> takeWithin(queue, first).equals(List.of("0")));
+    assertThat(drain(queue)).containsExactly("1");
   }
 
   @Test

@@ -104,6 +104,8 @@ final class Line {
   }
 
   void putBack(List<Pending> events) {
+    // The event that it was parked for is no longer the first.
+    parked = false;
     Lists.reverse(events).forEach(front::addFirst);
     added += events.size();
   }
