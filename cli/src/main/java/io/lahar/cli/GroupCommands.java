@@ -18,7 +18,6 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -150,48 +149,33 @@ final class GroupCommands {
   }
 
   @Command(description = "Stop delivering to a group, or one tenant of it, until it is resumed.")
-  void pause(
-      @Mixin GroupArgument group,
-      @Option(
-              names = "--tenant",
-              parameterConsumer = AnyText.class,
-              paramLabel = "TENANT",
-              description = "Only this one.")
-          @Nullable String tenant)
-      throws IOException {
+  void pause(@Mixin GroupPart part) throws IOException {
+    GroupArgument group = part.group;
+    String tenant = part.tenant;
     try (LaharClient client = lahar.connect()) {
       if (tenant == null) {
         client.admin().pauseGroup(group.queue.ref(), group.name);
       } else {
         client.admin().routing(group.queue.ref(), group.name).pause(tenant);
       }
-      lahar.console().say("Paused " + partOf(group, tenant) + ".");
+      lahar.console().say("Paused " + part + ".");
     }
   }
 
   @Command(description = "Deliver to a paused group or tenant again.")
-  void resume(
-      @Mixin GroupArgument group,
-      @Option(
-              names = "--tenant",
-              parameterConsumer = AnyText.class,
-              paramLabel = "TENANT",
-              description = "Only this one.")
-          @Nullable String tenant)
-      throws IOException {
+  void resume(@Mixin GroupPart part) throws IOException {
+    GroupArgument group = part.group;
+    String tenant = part.tenant;
     try (LaharClient client = lahar.connect()) {
       if (tenant == null) {
         client.admin().resumeGroup(group.queue.ref(), group.name);
       } else if (!client.admin().routing(group.queue.ref(), group.name).resume(tenant)) {
         lahar
             .console()
-            .say(
-                "The "
-                    + partOf(group, tenant)
-                    + " was not paused. 'lahar group describe' lists those that are.");
+            .say("The " + part + " was not paused. 'lahar group describe' lists those that are.");
         return;
       }
-      lahar.console().say("Resumed " + partOf(group, tenant) + ".");
+      lahar.console().say("Resumed " + part + ".");
     }
   }
 
@@ -284,9 +268,5 @@ final class GroupCommands {
       client.admin().dropGroup(group.queue.ref(), group.name);
       lahar.console().say("Dropped " + group + ".");
     }
-  }
-
-  private static String partOf(GroupArgument group, @Nullable String tenant) {
-    return (tenant == null ? "" : "tenant '" + tenant + "' of ") + group;
   }
 }

@@ -77,7 +77,7 @@ final class Expirer implements Chore.Round {
         look(client, subject, watch);
       }
     });
-    return Comparators.min(Chore.restAfter(work, PAUSE), LONGEST_REST);
+    return Chore.restAfter(work, PAUSE);
   }
 
   private static Map<Subject, Group> expiringGroups(TransactionClient client) {

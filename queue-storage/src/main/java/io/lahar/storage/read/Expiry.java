@@ -20,12 +20,14 @@ public final class Expiry {
   private final OpenTransaction tx;
   private final QueueState queue;
   private final Group group;
+  private final RangeReader unexpired;
 
   public Expiry(EventsTable events, OpenTransaction tx, QueueState queue, Group group) {
     this.events = events;
     this.tx = tx;
     this.queue = queue;
     this.group = group;
+    unexpired = events.reader(tx, queue, group);
   }
 
   /** Whether any cursor has expired events ahead of it. */
@@ -40,7 +42,7 @@ public final class Expiry {
   /** Saves and returns the partition's new progress. That conflicts with a batch in flight. */
   @CanIgnoreReturnValue
   public Progress skip(int partition, Progress from) {
-    Progress progress = events.reader(tx, queue, group).skip(from, KeySet.ALL, tx.snapshot());
+    Progress progress = unexpired.skip(from, KeySet.ALL, tx.snapshot());
     new Catalog(tx).saveProgress(group, partition, progress);
     tx.announce(Topics.ofCursors(queue.id()));
     return progress;
